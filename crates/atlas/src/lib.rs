@@ -1,0 +1,1 @@
+//! Reads the texture atlases that Marquetry bakes.

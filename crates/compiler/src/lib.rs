@@ -1,0 +1,1 @@
+//! Compiles folders of sprites into texture atlases.

@@ -1,0 +1,1 @@
+//! Packs rectangles onto the smallest pages.

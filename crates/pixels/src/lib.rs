@@ -1,0 +1,1 @@
+//! Decodes, trims, bleeds and encodes the images of a texture atlas.
