@@ -1,0 +1,146 @@
+//! Which sizes a page may have.
+//!
+//! The packers never see the gap. Every item grows by it to the right and below, and so does the page: that larger
+//! page is called its *frame*.
+
+use crate::{Error, Options, Size};
+
+// With these limits a side fits 21 bits and the area of everything fits 61.
+pub(crate) const MAX_ITEMS: usize = 1 << 20;
+const MAX_SIDE: u32 = 1 << 20;
+const MAX_GAP: u32 = 1 << 16;
+
+/// The page options, checked.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rules {
+    pub largest: Size,
+    /// Whether every page is as wide as the largest.
+    pub strip: bool,
+    gap: u32,
+    power_of_two: bool,
+    square: bool,
+    multiple: u32,
+}
+
+impl Rules {
+    pub(crate) fn new(options: &Options) -> Result<Self, Error> {
+        let invalid = |reason| Err(Error::InvalidOptions { reason });
+        let Options { max_size, gap, power_of_two, square, multiple_of: multiple, width, .. } = *options;
+        if gap > MAX_GAP {
+            return invalid(format!("a gap of {gap} is more than the limit of {MAX_GAP}"));
+        }
+        if multiple == 0 {
+            return invalid("a page's sides cannot be multiples of 0".into());
+        }
+        if power_of_two && !multiple.is_power_of_two() {
+            return invalid(format!("no power of two is a multiple of {multiple}"));
+        }
+
+        let mut rules = Self { largest: Size::default(), strip: width.is_some(), gap, power_of_two, square, multiple };
+        let limit = Size::new(width.unwrap_or(max_size.width), max_size.height);
+        let mut largest = Size::new(rules.round_down(limit.width), rules.round_down(limit.height));
+        if square {
+            largest = Size::new(largest.short_side(), largest.short_side());
+        }
+        if let Some(width) = width.filter(|&width| width != largest.width || width == 0) {
+            return invalid(format!("the page rules allow no page with a width of {width}"));
+        }
+        if largest.area() == 0 {
+            return invalid(format!("the page rules allow no page within {limit}"));
+        }
+        rules.largest = largest;
+        Ok(rules)
+    }
+
+    /// The longest legal side up to `side`, or 0.
+    fn round_down(&self, side: u32) -> u32 {
+        let side = side.min(MAX_SIDE) / self.multiple * self.multiple;
+        if self.power_of_two && side > 0 { 1 << side.ilog2() } else { side }
+    }
+
+    fn round_up(&self, side: u32) -> u32 {
+        let side = side.next_multiple_of(self.multiple);
+        if self.power_of_two { side.next_power_of_two() } else { side }
+    }
+
+    /// A page or an item with the gap added.
+    pub(crate) fn frame(&self, size: Size) -> Size {
+        Size::new(size.width + self.gap, size.height + self.gap)
+    }
+
+    fn unframe(&self, size: Size) -> Size {
+        Size::new(size.width.saturating_sub(self.gap), size.height.saturating_sub(self.gap))
+    }
+
+    pub(crate) fn largest_frame(&self) -> Size {
+        self.frame(self.largest)
+    }
+
+    /// The smallest legal page whose frame holds `extent`. `longest` is the most that one part spans each way.
+    pub(crate) fn page_around(&self, extent: Size, longest: Size) -> Size {
+        let round_up = |size: Size| Size::new(self.round_up(size.width), self.round_up(size.height));
+        let page = round_up(self.unframe(extent));
+        if self.square {
+            let side = if self.strip { self.largest.width } else { page.long_side() };
+            return Size::new(side, side);
+        }
+        if self.strip {
+            return Size::new(self.largest.width, page.height);
+        }
+
+        // Lay the page on its long side, and pad the short one to half of that unless something forces the shape.
+        let tall = page.height > page.width;
+        let [page, longest, limit] = [page, round_up(self.unframe(longest)), self.largest].map(|s| s.turned_if(tall));
+        let forced = page.width <= longest.width || page.area() > 2 * u64::from(limit.height).pow(2);
+        let least = if forced { 0 } else { self.round_up(page.width.div_ceil(2)).min(limit.height) };
+        Size::new(page.width, page.height.max(least)).turned_if(tall)
+    }
+
+    /// The tallest legal page of this width with less than `area`.
+    pub(crate) fn page_below(&self, width: u32, area: u64, longest: Size) -> Option<Size> {
+        let height = (area.saturating_sub(1) / u64::from(width)).min(self.largest.height.into()) as u32;
+        let heights = [height, self.unframe(longest).height, 2 * width, width];
+        heights
+            .into_iter()
+            .map(|candidate| Size::new(width, self.round_down(candidate.min(height))))
+            .filter(|&page| page.height > 0 && self.page_around(self.frame(page), longest) == page)
+            .max()
+    }
+
+    /// Up to `count` legal page widths, evenly spread over those that could hold `load` in less than `area`.
+    pub(crate) fn widths(&self, load: &Load, area: u64, count: usize) -> Vec<u32> {
+        if self.strip {
+            return vec![self.largest.width];
+        }
+        let (least, longest) = (self.unframe(load.least), self.unframe(load.longest));
+        let side = |length: u64| length.min(self.largest.width.into()) as u32;
+        let (mut low, mut high);
+        if self.square {
+            (low, high) = (side(load.area.isqrt()).saturating_sub(self.gap), side(area.isqrt()));
+        } else {
+            // Long parts and a lopsided limit both allow pages beyond the usual ratio.
+            let mut tallest = (2 * load.area).isqrt().max(load.longest.height.into());
+            tallest = tallest.max(area / u64::from(self.largest.width)).min(self.largest_frame().height.into());
+            low = side(load.area / tallest).saturating_sub(self.gap);
+            high = side((2 * area).isqrt().max(longest.width.into()).max(area / u64::from(self.largest.height)));
+            high = high.min(side(area / u64::from(least.height)));
+        }
+        low = self.round_up(low.max(least.width));
+        high = self.round_up(high).max(low);
+
+        let (span, last) = (u64::from(high - low), count.max(2) as u64 - 1);
+        let mut widths: Vec<u32> = (0..=last).map(|i| self.round_up(low + (span * i / last) as u32)).collect();
+        widths.dedup();
+        widths
+    }
+}
+
+/// What a set of parts asks of a frame.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Load {
+    pub area: u64,
+    /// No frame that is narrower or lower holds every part.
+    pub least: Size,
+    /// The most that one part can span each way.
+    pub longest: Size,
+}
