@@ -1,0 +1,1 @@
+"""Benchmarks of the `marquetry` command. Run them with `scripts/bench`."""

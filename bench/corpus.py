@@ -1,0 +1,47 @@
+"""The corpus's sprite sets, with the figures recorded for other packers."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.harness import BenchError
+
+
+@dataclass(frozen=True)
+class SpriteSet:
+    folder: Path
+    bound: int
+    best_peer_texels: int
+    free_tex_packer_texels: int | None
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def waste(self, texels: int) -> float:
+        """Page area over the area of the unique trimmed sprites with their gaps, minus one."""
+        return texels / self.bound - 1
+
+
+def baselines(folder: Path) -> list[dict[str, str]]:
+    path = folder / "BASELINES.tsv"
+    if not path.is_file():
+        raise BenchError(f"the corpus lacks {path}")
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def sprite_sets(corpus: Path) -> list[SpriteSet]:
+    return [
+        SpriteSet(
+            folder=corpus / "sprites" / row["set"],
+            bound=int(row["bound"]),
+            best_peer_texels=int(row["best_peer_texels"]),
+            free_tex_packer_texels=_if_finished(row["free_tex_packer_texels"]),
+        )
+        for row in baselines(corpus / "sprites")
+    ]
+
+
+def _if_finished(cell: str) -> int | None:
+    return int(cell) if cell.isdigit() else None
