@@ -1,0 +1,1 @@
+"""Draws the sample art. From `examples/`, with Pillow installed: `python3 -m draw`."""
