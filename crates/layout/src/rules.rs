@@ -15,7 +15,7 @@ const MAX_GAP: u32 = 1 << 16;
 pub(crate) struct Rules {
     pub largest: Size,
     /// Whether every page is as wide as the largest.
-    pub strip: bool,
+    strip: bool,
     gap: u32,
     power_of_two: bool,
     square: bool,
@@ -76,6 +76,11 @@ impl Rules {
         self.frame(self.largest)
     }
 
+    /// The least legal width of a page whose frame is `length` wide.
+    pub(crate) fn width_for(&self, length: u32) -> u32 {
+        self.round_up(length.saturating_sub(self.gap))
+    }
+
     /// The smallest legal page whose frame holds `extent`. `longest` is the most that one part spans each way.
     pub(crate) fn page_around(&self, extent: Size, longest: Size) -> Size {
         let round_up = |size: Size| Size::new(self.round_up(size.width), self.round_up(size.height));
@@ -96,15 +101,16 @@ impl Rules {
         Size::new(page.width, page.height.max(least)).turned_if(tall)
     }
 
-    /// The tallest legal page of this width with less than `area`.
-    pub(crate) fn page_below(&self, width: u32, area: u64, longest: Size) -> Option<Size> {
+    /// The tallest legal page of this width with less than `area`, unless it is plainly too small for `load`.
+    pub(crate) fn page_below(&self, width: u32, area: u64, load: &Load) -> Option<Size> {
         let height = (area.saturating_sub(1) / u64::from(width)).min(self.largest.height.into()) as u32;
-        let heights = [height, self.unframe(longest).height, 2 * width, width];
+        let heights = [height, self.round_up(self.unframe(load.longest).height), 2 * width, width];
         heights
             .into_iter()
             .map(|candidate| Size::new(width, self.round_down(candidate.min(height))))
-            .filter(|&page| page.height > 0 && self.page_around(self.frame(page), longest) == page)
+            .filter(|&page| page.height > 0 && self.page_around(self.frame(page), load.longest) == page)
             .max()
+            .filter(|&page| load.may_fit(self.frame(page)))
     }
 
     /// Up to `count` legal page widths, evenly spread over those that could hold `load` in less than `area`.
@@ -143,4 +149,10 @@ pub(crate) struct Load {
     pub least: Size,
     /// The most that one part can span each way.
     pub longest: Size,
+}
+
+impl Load {
+    fn may_fit(&self, frame: Size) -> bool {
+        frame.area() >= self.area && frame.holds(self.least) && frame.long_side() >= self.longest.long_side()
+    }
 }

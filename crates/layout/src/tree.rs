@@ -29,12 +29,11 @@ fn shrink(sheet: &mut Sheet, rules: &Rules, count: usize) {
     let parts = longest_first(&sheet.parts());
     let load = load_of(&parts);
     // The first page is far too large as a rule, and would spread the widths too thinly.
-    for width in rules.widths(&load, sheet.page.area().min(load.area / 4 * 5), count) {
+    for width in rules.widths(&load, sheet.page.area().min(load.area + load.area / 4), count) {
         let (mut low, mut high) = (0, sheet.page.area());
         let mut area = high;
         while high - low > high / 512 {
-            let page = rules.page_below(width, area, load.longest).filter(|&p| rules.frame(p).area() >= load.area);
-            match page.and_then(|page| fill(&parts, page, rules)) {
+            match rules.page_below(width, area, &load).and_then(|page| fill(&parts, page, rules)) {
                 Some(found) => {
                     high = found.page.area().min(area - 1);
                     sheet.keep_better(Some(found));
