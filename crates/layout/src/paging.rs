@@ -50,6 +50,10 @@ pub(crate) fn share_out(
         let mut free = capacity - area;
         let mut allowance = free;
         for _ in 0..BATCHES {
+            // The last thousandth of a page is not worth packing all of it again.
+            if allowance < capacity / 1000 {
+                break;
+            }
             let batch = take_batch(&mut waiting, allowance.min(free));
             let area: u64 = batch.iter().map(|&(area, _)| area).sum();
             if batch.is_empty() {

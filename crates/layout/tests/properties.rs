@@ -113,3 +113,24 @@ fn thousands_of_items_pack_densely() {
         }
     }
 }
+
+#[test]
+fn extreme_numbers_give_a_layout_or_an_error() {
+    let numbers = [0, 1, 2, 3, 64, 1000, 1 << 16, (1 << 20) - 1, 1 << 20, 1 << 31, u32::MAX];
+    let mut rng = Rng::with_seed(0);
+    let mut number = || numbers[rng.usize(..numbers.len())];
+    for round in 0..6000 {
+        let mut options = Options::default();
+        (options.algorithm, options.max_size) = (ALGORITHMS[round % 3], Size::new(number(), number()));
+        (options.gap, options.multiple_of) = (number(), if round % 4 == 0 { number() } else { 1 });
+        (options.power_of_two, options.square) = (round % 5 == 0, round % 7 == 0);
+        options.width = (round % 11 == 0).then(&mut number);
+        let page = options.largest_page().unwrap_or(options.max_size);
+        let mut side = |limit: u32| number().max(1).min(limit);
+        let items: Vec<Item> =
+            (0..round % 8).map(|_| Item::new(Size::new(side(page.width), side(page.height)))).collect();
+        if pack(&items, &options).is_ok() {
+            pack_checked(&items, &options);
+        }
+    }
+}

@@ -25,6 +25,9 @@ const ORDERS: [fn(Size) -> u64; 6] = [
 /// The most slack that a climber draws, in thousandths of a typical part's side.
 const MAX_SLACK: u64 = 100;
 
+/// With this many lots half of the climbers are blunt. With more, fewer are: an order alone takes long to get right.
+const BLUNT_LOTS: u32 = 6;
+
 /// What became of one gap.
 #[derive(Debug, Clone, Copy)]
 struct Step {
@@ -48,6 +51,8 @@ pub(super) struct Climber<'a> {
     /// How much narrower than a gap, or lower than a wall, a shape may be and still count as a match. Without it,
     /// small shapes that happen to match exactly are used up first and the large ones are left for last.
     slack: Size,
+    /// Whether it goes by the order alone. That reaches layouts such as a pinwheel, which pass a perfect match by.
+    blunt: bool,
 
     /// The current pass, the area that it leaves out, and its cost.
     steps: Vec<Step>,
@@ -74,6 +79,7 @@ impl<'a> Climber<'a> {
             catalog,
             ranking: Ranking::new(catalog, order),
             slack: Size::new(slack(), slack()),
+            blunt: rng.u32(..catalog.lots.len() as u32 + BLUNT_LOTS) < BLUNT_LOTS,
             rng,
             frame: Size::default(),
             steps: Vec::new(),
@@ -206,6 +212,10 @@ impl<'a> Climber<'a> {
         };
         let level_with = |wall| heights.near(wall, self.slack.height);
         let low_enough = heights.up_to(gap.room.height);
+
+        if self.blunt {
+            return first(widths.up_to(gap.room.width), low_enough);
+        }
 
         // Best is a shape that closes the gap, and better still one that also ends level with a wall.
         let snug = widths.near(gap.room.width, self.slack.width);

@@ -12,7 +12,10 @@ use crate::sheet::{Part, Sheet, Spot, area_of, load_of, longest_first, total_are
 const TASTES: [Taste; 2] = [Taste::Tallest, Taste::Widest];
 
 /// MaxRects wins on a few very mixed sizes, where it fills holes that a skyline closes over. On many it is only slow.
-const MAX_RECTS_PARTS: usize = 1000;
+const MAX_RECTS_PARTS: usize = 400;
+
+/// How often the height is bisected at the best width.
+const CEILINGS: usize = 3;
 
 /// Puts all of `parts` on the largest page, if a greedy pass can.
 pub(super) fn fit(parts: &[Part], rules: &Rules) -> Option<Sheet> {
@@ -52,9 +55,22 @@ pub(super) fn shrink(sheet: &mut Sheet, rules: &Rules, count: usize) {
         widths.into_par_iter().map(|width| rules.frame(Size::new(width, rules.largest.height)))
     };
     let swept = frames(count).flat_map_iter(|frame| TASTES.map(|taste| stock.clone().sweep(frame, taste)));
-    let maximal = frames(count.min(400 / parts.len())).filter_map(|frame| max_rects(&parts, frame));
+    let maximal = frames(count.min(MAX_RECTS_PARTS / parts.len())).filter_map(|frame| max_rects(&parts, frame));
     let complete = swept.chain(maximal).filter(|spots| spots.len() == parts.len());
     sheet.keep_better(complete.map(|spots| Sheet::around(spots, rules)).min_by_key(Sheet::cost));
+
+    // Under the open sky the last parts stand up like towers. A ceiling makes them lie down or go in earlier.
+    let (width, mut too_small) = (sheet.page.width, load.area.min(sheet.page.area()));
+    for _ in 0..CEILINGS {
+        let area = too_small.midpoint(sheet.page.area());
+        let worthwhile = area.saturating_sub(too_small) > area / 1000;
+        let Some(page) = rules.page_below(width, area, &load).filter(|_| worthwhile) else { break };
+        let swept = TASTES.into_par_iter().map(|taste| stock.clone().sweep(rules.frame(page), taste));
+        match swept.find_first(|spots| spots.len() == parts.len()) {
+            Some(spots) => sheet.keep_better(Some(Sheet::around(spots, rules))),
+            None => too_small = area,
+        }
+    }
 }
 
 fn max_rects(parts: &[Part], frame: Size) -> Option<Vec<Spot>> {

@@ -33,7 +33,8 @@ pub(crate) fn pack(parts: &[Part], rules: &Rules, effort: Effort) -> Result<Vec<
     } else {
         greedy::pour(parts, rules)
     };
-    let widths = (3000 / parts.len()).clamp(4, 16);
+    // The more parts there are, the less the width matters.
+    let widths = (200 / parts.len().isqrt()).clamp(2, 16);
     sheets.par_iter_mut().for_each(|sheet| greedy::shrink(sheet, rules, widths));
 
     for level in [Effort::Good, Effort::Best].into_iter().filter(|&level| level <= effort) {

@@ -79,10 +79,11 @@ impl<'a> Stock<'a> {
         // What stays of the gap should still hold something. If it cannot, lose as little of it as possible.
         let width = gap.room.width - self.by_width.narrowest();
         let roomy = Size::new(width, gap.room.height);
-        let choice = match taste {
+        let level = tallest(Size::new(width, gap.high_wall())).filter(|(size, _)| size.height == gap.high_wall());
+        let choice = level.or_else(|| match taste {
             Taste::Widest => self.by_width.widest_within(roomy),
             Taste::Tallest => tallest(roomy),
-        };
+        });
         choice.or(Some(widest))
     }
 
@@ -152,7 +153,8 @@ impl Rack {
         let leaves = self.least.len() / 2;
         let mut node = leaves + self.entries.partition_point(|&entry| entry < (size, kind));
         self.least[node] = Self::GONE;
-        while node > 1 {
+        // Once a parent keeps its value, so does everything above it.
+        while node > 1 && self.least[node ^ 1].min(self.least[node]) != self.least[node / 2] {
             node /= 2;
             self.least[node] = self.least[2 * node].min(self.least[2 * node + 1]);
         }
