@@ -1,1 +1,42 @@
 //! Reads the texture atlases that Marquetry bakes.
+//!
+//! A [`Sprite`] is a list of [`Piece`]s, and a piece maps a part of the sprite's canvas onto a [`Page`].
+//! Coordinates are in pixels from the top left, y down. This crate decodes no images: your engine does that.
+//!
+//! ```
+//! use marquetry_atlas::Atlas;
+//!
+//! let atlas = Atlas::from_json(br#"{
+//!     "format": "marquetry", "version": 1,
+//!     "pages": [{ "size": [64, 32], "images": { "color": "hero-0.png" } }],
+//!     "sprites": [{
+//!         "name": "hero", "size": [48, 48],
+//!         "pieces": [{ "page": 0, "canvas": [8, 4, 30, 40], "texels": [0, 0, 40, 30], "turns": 1 }]
+//!     }]
+//! }"#)?;
+//! let piece = &atlas.sprite("hero").unwrap().pieces[0];
+//! assert_eq!(piece.texel_at([8.0, 4.0]), [40.0, 0.0]);
+//! # Ok::<(), marquetry_atlas::Error>(())
+//! ```
+
+mod animation;
+#[cfg(feature = "bundle")]
+mod bundle;
+mod error;
+mod json;
+mod manifest;
+mod rect;
+mod sprite;
+mod validate;
+
+pub use animation::{Animation, Direction, Event, Frame, NamedBox, NamedPoint};
+#[cfg(feature = "bundle")]
+pub use bundle::Bundle;
+pub use error::Error;
+pub use manifest::{Alpha, Atlas, Page};
+pub use rect::Rect;
+pub use sprite::{Borders, Mesh, Piece, Sprite};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,2 +1,30 @@
-//! The command.
-fn main() {}
+//! The `marquetry` command. Data goes to standard output, and progress and messages to standard error.
+
+mod args;
+mod bar;
+mod commands;
+mod report;
+mod sizes;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+const BAD_INPUT: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let Err(error) = commands::run(args::Cli::parse()) else { return ExitCode::SUCCESS };
+    // The reader, `head` say, has all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "error: {error}");
+    match error.downcast_ref() {
+        Some(marquetry_compiler::Error::Settings(_)) => WRONG_USAGE.into(),
+        _ => BAD_INPUT.into(),
+    }
+}

@@ -1,1 +1,44 @@
 //! Compiles folders of sprites into texture atlases.
+//!
+//! ```text
+//! files -> import -> prepare -> cut -> place -> paint -> export
+//! ```
+//!
+//! Each stage is a module and a function from plain data to plain data, and [`pack`] runs them in order.
+//! [`StoredAtlas`] goes the other way, from an atlas back to its sprites. Work runs on rayon's current thread pool,
+//! whose size never changes the output.
+//!
+//! ```no_run
+//! use marquetry_compiler::{Settings, StoredAtlas, pack};
+//!
+//! let mut settings = Settings::default();
+//! settings.paint.padding = 2;
+//! let summary = pack(&["art"], "out/atlas.json", &settings, &())?;
+//! println!("{} sprites on {} texels", summary.sprites, summary.texels);
+//!
+//! let verdict = StoredAtlas::open("out/atlas.json")?.verify(&["art"], &())?;
+//! assert!(verdict.mismatches.is_empty());
+//! # Ok::<(), marquetry_compiler::Error>(())
+//! ```
+
+mod cut;
+mod error;
+mod export;
+mod files;
+mod import;
+mod names;
+mod pack;
+mod paint;
+mod place;
+mod prepare;
+mod progress;
+mod settings;
+mod stored;
+mod summary;
+
+pub use error::{Error, Fault};
+pub use pack::pack;
+pub use progress::{Progress, Stage};
+pub use settings::{Format, ImportSettings, Mode, PageSettings, PaintSettings, Pivot, Rule, Settings, SpriteSettings};
+pub use stored::{Mismatch, StoredAtlas, Verdict};
+pub use summary::Summary;

@@ -1,1 +1,27 @@
-//! Decodes, trims, bleeds and encodes the images of a texture atlas.
+//! The images of a texture atlas: decoding, trimming, turning, bleeding and encoding.
+//!
+//! Everything is 8-bit RGBA, with the origin at the top left.
+//!
+//! ```
+//! use marquetry_pixels::{Canvas, Image, Rect};
+//!
+//! let mut image = Image::new(8, 8);
+//! image.row_mut(2)[3] = [255, 0, 0, 255];
+//! let canvas = Canvas::from_image(&image);
+//! assert_eq!(canvas.bounds(), Rect::new(3, 2, 1, 1));
+//! ```
+
+mod bleed;
+mod canvas;
+mod decode;
+mod encode;
+mod format;
+mod image;
+mod rect;
+
+pub use canvas::Canvas;
+pub use decode::{DecodeError, Frame, Frames, MAX_PIXELS, MAX_SIDE, decode};
+pub use encode::{EncodeError, PngKind, encode_png, is_marked};
+pub use format::Format;
+pub use image::{CLEAR, Image, Rgba, premultiplied};
+pub use rect::Rect;

@@ -1,0 +1,69 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Animation, Sprite};
+
+/// The manifest of an atlas: its pages, and what lies where on them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Atlas {
+    /// How the colour pages store alpha.
+    #[serde(default)]
+    pub alpha: Alpha,
+    /// The settings that `marquetry verify` needs to read the sources as they were read. A game has no use for them.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub settings: serde_json::Map<String, serde_json::Value>,
+    /// The textures.
+    #[serde(default)]
+    pub pages: Vec<Page>,
+    /// The sprites, in the natural order of their names.
+    #[serde(default)]
+    pub sprites: Vec<Sprite>,
+    /// The animations, in the natural order of their names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub animations: Vec<Animation>,
+}
+
+impl Atlas {
+    /// The sprite of this name. It searches the list, so look a sprite up once and not every frame.
+    pub fn sprite(&self, name: &str) -> Option<&Sprite> {
+        self.sprites.iter().find(|sprite| sprite.name == name)
+    }
+
+    /// The animation of this name. It searches the list, so look an animation up once and not every frame.
+    pub fn animation(&self, name: &str) -> Option<&Animation> {
+        self.animations.iter().find(|animation| animation.name == name)
+    }
+}
+
+/// How colour and alpha are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Alpha {
+    /// Colour is independent of alpha, as in a paint program.
+    #[default]
+    Straight,
+    /// Colour is multiplied by alpha.
+    Premultiplied,
+}
+
+/// One texture of an atlas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Page {
+    /// Its width and height in texels.
+    pub size: [u32; 2],
+    /// The file of each map, relative to the manifest. There is always a [`COLOR`](Self::COLOR) map.
+    pub images: BTreeMap<String, String>,
+}
+
+impl Page {
+    /// The name of the colour map.
+    pub const COLOR: &str = "color";
+
+    /// A page with a colour map in this file.
+    pub fn new(size: [u32; 2], color: impl Into<String>) -> Self {
+        Self { size, images: BTreeMap::from([(Self::COLOR.into(), color.into())]) }
+    }
+}

@@ -1,0 +1,116 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Rect, is_default};
+
+/// A picture that can be drawn from an atlas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sprite {
+    /// Its path under the input folder, with `/` and without the extension.
+    pub name: String,
+    /// The width and height of its canvas: the source before trimming.
+    pub size: [u32; 2],
+    /// The point of the canvas to place it by, if one was chosen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pivot: Option<[f32; 2]>,
+    /// Its nine-slice borders. A sprite that has them is neither trimmed nor turned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub borders: Option<Borders>,
+    /// What to draw. A blank sprite has no pieces.
+    #[serde(default)]
+    pub pieces: Vec<Piece>,
+}
+
+impl Sprite {
+    /// A blank sprite.
+    pub fn new(name: impl Into<String>, size: [u32; 2]) -> Self {
+        Self { name: name.into(), size, pivot: None, borders: None, pieces: Vec::new() }
+    }
+}
+
+/// How far from each edge a nine-slice sprite does not stretch, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Borders {
+    /// The width of the left border.
+    pub left: u32,
+    /// The height of the top border.
+    pub top: u32,
+    /// The width of the right border.
+    pub right: u32,
+    /// The height of the bottom border.
+    pub bottom: u32,
+}
+
+/// A part of a sprite's canvas, and where it lies on a page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The index of its page.
+    pub page: usize,
+    /// The rectangle of the canvas that it draws.
+    pub canvas: Rect,
+    /// Where it lies on the page, as stored. The size may differ from the canvas's: a flat colour is stretched.
+    pub texels: Rect,
+    /// By how many quarters it was turned clockwise when it was stored.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turns: u8,
+    /// Whether it was mirrored left to right, before it was turned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirrored: bool,
+    /// The triangles to draw in place of the whole rectangle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mesh: Option<Mesh>,
+}
+
+impl Piece {
+    /// An upright rectangle.
+    pub fn new(page: usize, canvas: Rect, texels: Rect) -> Self {
+        Self { page, canvas, texels, turns: 0, mirrored: false, mesh: None }
+    }
+
+    /// The point of the page that a point of the canvas shows. Divide by the page's size to get a UV.
+    pub fn texel_at(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let (canvas, texels) = (self.canvas, self.texels);
+        let (width, height) = (canvas.width, canvas.height);
+        let x = if self.mirrored { canvas.right() - x } else { x - canvas.x };
+        let y = y - canvas.y;
+        // Scaling last keeps the usual case, a scale of one, free of rounding.
+        let ([u, v], [across, down]) = match self.turns % 4 {
+            0 => ([x, y], [width, height]),
+            1 => ([height - y, x], [height, width]),
+            2 => ([width - x, height - y], [width, height]),
+            _ => ([y, width - x], [height, width]),
+        };
+        [texels.x + u * (texels.width / across), texels.y + v * (texels.height / down)]
+    }
+
+    /// Whether the piece draws this point of the canvas, be the texel there visible or not.
+    pub fn covers(&self, point: [f32; 2]) -> bool {
+        self.canvas.contains(point) && self.mesh.as_ref().is_none_or(|mesh| mesh.covers(point))
+    }
+}
+
+/// Triangles on a sprite's canvas.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The corners.
+    pub vertices: Vec<[f32; 2]>,
+    /// Three indices of vertices each.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    fn covers(&self, [x, y]: [f32; 2]) -> bool {
+        let side = |[ax, ay]: [f32; 2], [bx, by]: [f32; 2]| {
+            f64::from(bx - ax) * f64::from(y - ay) - f64::from(by - ay) * f64::from(x - ax)
+        };
+        self.triangles.iter().any(|triangle| {
+            let [Some(&a), Some(&b), Some(&c)] = triangle.map(|index| self.vertices.get(index as usize)) else {
+                return false;
+            };
+            let sides = [side(a, b), side(b, c), side(c, a)];
+            sides.iter().any(|&side| side < 0.0) != sides.iter().any(|&side| side > 0.0)
+        })
+    }
+}

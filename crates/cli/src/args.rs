@@ -1,0 +1,167 @@
+//! The commands and their flags. Those that shape an atlas are defined with the compiler's settings.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use marquetry_compiler::{PageSettings, Settings};
+
+/// Bakes sprites into the fewest texels, and proves that nothing changed on screen
+#[derive(Parser)]
+#[command(version, max_term_width = 110, args_override_self = true)]
+#[command(after_help = "\
+Examples:
+  marquetry pack art -o out/atlas.json
+  marquetry verify out/atlas.json art
+  marquetry inspect out/atlas.json --picture atlas.png
+
+Exit codes: 0 done, 1 bad input or a failed verify, 2 wrong usage.")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    /// How many threads to use. It never changes the output [default: all cores]
+    #[arg(long, global = true, value_name = "N", help_heading = "Machine", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Pack(Box<Pack>),
+    Verify(Verify),
+    Unpack(Unpack),
+    Inspect(Inspect),
+    Layout(Layout),
+    Completions(Completions),
+}
+
+/// Pack images into an atlas
+#[derive(Args)]
+#[command(after_help = "\
+A flag that takes [GLOB=] may be repeated. The glob is matched against names, and the last match counts.
+
+Examples:
+  marquetry pack art -o out/atlas.json
+  marquetry pack art 'extra/**/*.png' -o game.marq --effort best --max-size 2048
+  marquetry pack hero.png --cell 32x48 --fps 10 --pivot bottom -o hero.json
+  marquetry pack art -o out/atlas.json --borders 'ui/button*=8,6,8,10'")]
+pub(crate) struct Pack {
+    /// Folders, files or globs of PNG, JPEG, WebP, GIF, BMP and TGA images
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+
+    /// OUT.json, with OUT-0.png, OUT-1.png ... beside it, or OUT.marq for all of it in one file
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub(crate) output: PathBuf,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) settings: Settings,
+}
+
+/// Redraw every sprite of an atlas and compare it with its source
+#[derive(Args)]
+#[command(after_help = "Example:\n  marquetry verify out/atlas.json art")]
+pub(crate) struct Verify {
+    /// A manifest or a bundle
+    pub(crate) atlas: PathBuf,
+
+    /// The inputs that it was packed from
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+/// Write each sprite of an atlas as a PNG file, at its canvas size
+#[derive(Args)]
+#[command(after_help = "Example:\n  marquetry unpack game.marq -o sprites")]
+pub(crate) struct Unpack {
+    /// A manifest or a bundle
+    pub(crate) atlas: PathBuf,
+
+    /// The folder for DIR/NAME.png
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) output: PathBuf,
+}
+
+/// Show what an atlas holds and costs
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry inspect game.marq --list
+  marquetry inspect out/atlas.json --picture atlas.png")]
+pub(crate) struct Inspect {
+    /// A manifest or a bundle
+    pub(crate) file: PathBuf,
+
+    /// Also draw the pages, with upright pieces outlined in blue and turned ones in orange
+    #[arg(long, value_name = "FILE.png")]
+    pub(crate) picture: Option<PathBuf>,
+
+    /// Also list every sprite and animation
+    #[arg(long, conflicts_with = "json")]
+    pub(crate) list: bool,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+/// Place bare sizes, with no images
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry layout sizes.txt --padding 2 --json
+  marquetry layout sizes.txt --width 200 --no-rotate --effort best")]
+pub(crate) struct Layout {
+    /// A text file with a "w h" a line, where # starts a comment, or - for standard input
+    pub(crate) sizes: PathBuf,
+
+    /// Fix the width and minimise the height, which only --max-size then limits
+    #[arg(long, value_name = "W", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) width: Option<u32>,
+
+    /// The gap between rectangles
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) padding: u16,
+
+    /// Widen the gap by twice this, as in pack
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) extrude: u16,
+
+    /// Print the pages and places as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten, next_help_heading = "Pages")]
+    pub(crate) pages: PageSettings,
+}
+
+/// Print a shell's completion script
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry completions bash > ~/.local/share/bash-completion/completions/marquetry
+  marquetry completions fish > ~/.config/fish/completions/marquetry.fish")]
+pub(crate) struct Completions {
+    /// The shell
+    pub(crate) shell: clap_complete::Shell,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_defaults_are_the_librarys() {
+        let Command::Pack(pack) = Cli::parse_from(["marquetry", "pack", "art", "-o", "a.json"]).command else {
+            panic!("not parsed as pack");
+        };
+        assert_eq!(pack.settings, Settings::default());
+    }
+}

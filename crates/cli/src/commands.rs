@@ -1,0 +1,116 @@
+//! What each command does.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, anyhow, bail};
+use clap::CommandFactory;
+use marquetry_compiler::{self as compiler, StoredAtlas};
+use marquetry_layout::{self as layout, Item};
+use serde::Serialize;
+
+use crate::{
+    args::{Cli, Command, Completions, Inspect, Layout, Pack, Unpack, Verify},
+    bar::Bar,
+    report::{self, count},
+    sizes,
+};
+
+/// How tall a strip may grow when nothing else limits it.
+const STRIP_HEIGHT: u32 = 1 << 20;
+
+pub(crate) fn run(cli: Cli) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
+    match cli.command {
+        Command::Pack(args) => pack(&args),
+        Command::Verify(args) => verify(&args),
+        Command::Unpack(args) => unpack(&args),
+        Command::Inspect(args) => inspect(&args),
+        Command::Layout(args) => lay_out(&args),
+        Command::Completions(args) => completions(&args),
+    }
+}
+
+fn pack(args: &Pack) -> Result<()> {
+    let summary = compiler::pack(&args.inputs, &args.output, &args.settings, &Bar::new())?;
+    for note in &summary.notes {
+        tell(&format!("note: {note}\n"));
+    }
+    if args.json {
+        return print_json(&summary);
+    }
+    tell(&report::summary(&args.output, &summary));
+    Ok(())
+}
+
+fn verify(args: &Verify) -> Result<()> {
+    let verdict = StoredAtlas::open(&args.atlas)?.verify(&args.inputs, &Bar::new())?;
+    // A closed pipe must not hide a failure.
+    let printed = if args.json { print_json(&verdict) } else { Ok(()) };
+    let (atlas, sprites) = (args.atlas.display(), count(verdict.sprites, "sprite"));
+    if !verdict.mismatches.is_empty() {
+        let list: String = verdict.mismatches.iter().map(|mismatch| format!("\n  {mismatch}")).collect();
+        bail!("{atlas} differs from its sources in {} of {sprites}; pack it again{list}", verdict.mismatches.len());
+    }
+    tell(&format!("{atlas} matches its sources in all of {sprites}\n"));
+    printed
+}
+
+fn unpack(args: &Unpack) -> Result<()> {
+    let stored = StoredAtlas::open(&args.atlas)?;
+    stored.unpack(&args.output, &Bar::new())?;
+    tell(&format!("Wrote {} to {}\n", count(stored.atlas().sprites.len(), "sprite"), args.output.display()));
+    Ok(())
+}
+
+fn inspect(args: &Inspect) -> Result<()> {
+    let stored = StoredAtlas::open(&args.file)?;
+    if let Some(picture) = &args.picture {
+        stored.write_picture(picture)?;
+    }
+    if args.json {
+        return print_json(&stored.summary());
+    }
+    print(&report::summary(&args.file, &stored.summary()))?;
+    if args.list { print(&report::contents(stored.atlas())) } else { Ok(()) }
+}
+
+fn lay_out(args: &Layout) -> Result<()> {
+    let mut options = args.pages.layout_options(u32::from(args.padding) + 2 * u32::from(args.extrude));
+    options.width = args.width;
+    if args.width.is_some() && args.pages.max_size.is_none() {
+        options.max_size.height = STRIP_HEIGHT;
+    }
+    options.largest_page().map_err(|error| compiler::Error::Settings(error.to_string()))?;
+
+    let file = args.sizes.display();
+    let sizes = sizes::read(&args.sizes).map_err(|error| anyhow!("{file}: {error}"))?;
+    let items: Vec<Item> = sizes.iter().map(|line| Item::new(line.size)).collect();
+    let placed = layout::pack(&items, &options).map_err(|error| match error {
+        layout::Error::TooLarge { items, page, .. } => {
+            let lines: String =
+                items.iter().map(|&i| format!("\n  line {}: {}", sizes[i].number, sizes[i].size)).collect();
+            anyhow!("{file}: too large for a page of {page}; raise --max-size or --width{lines}")
+        }
+        other => anyhow!("{file}: {other}"),
+    })?;
+    if args.json { print_json(&report::LayoutJson::of(&placed)) } else { print(&report::layout(&items, &placed)) }
+}
+
+fn completions(args: &Completions) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "marquetry", &mut script);
+    print(&String::from_utf8(script)?)
+}
+
+fn print(data: &str) -> Result<()> {
+    Ok(io::stdout().write_all(data.as_bytes())?)
+}
+
+fn print_json(data: &impl Serialize) -> Result<()> {
+    print(&(serde_json::to_string(data)? + "\n"))
+}
+
+/// A message that nobody hears is no failure.
+fn tell(message: &str) {
+    let _ = io::stderr().write_all(message.as_bytes());
+}

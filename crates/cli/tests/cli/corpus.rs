@@ -1,0 +1,65 @@
+//! Real art, judged by a checker that shares no code with the product.
+
+use std::{
+    collections::HashMap,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use crate::scratch::{Scratch, repository};
+
+pub(crate) fn corpus() -> Option<PathBuf> {
+    let corpus = std::env::var_os("MARQUETRY_CORPUS").map(PathBuf::from);
+    if corpus.is_none() {
+        // Written past the harness, which would swallow it.
+        std::io::stderr().write_all(b"skipped a corpus test: MARQUETRY_CORPUS is not set\n").unwrap();
+    }
+    corpus
+}
+
+/// The rows of a table, by the names of its columns.
+pub(crate) fn table(file: &Path) -> Vec<HashMap<String, String>> {
+    let text = fs::read_to_string(file).unwrap();
+    let rows: Vec<Vec<String>> = text.lines().map(|line| line.split('\t').map(Into::into).collect()).collect();
+    assert!(rows.len() > 1);
+    rows[1..].iter().map(|row| rows[0].iter().cloned().zip(row.iter().cloned()).collect()).collect()
+}
+
+/// Packs a folder, has both `verify` and the checker judge it, and returns the summary.
+fn pack_and_check(corpus: &Path, sources: &Path, flags: &str, checks: &str) -> serde_json::Value {
+    let dir = Scratch::new();
+    let summary = dir.exits_on(0, &format!("pack -o atlas.json --json {flags}"), &[sources]).json();
+    dir.exits_on(0, "verify atlas.json", &[sources]);
+    let mut checker = Command::new("python3");
+    checker.arg(corpus.join("../tools/check_atlas.py")).arg(dir.path("atlas.json")).arg(sources);
+    let output = checker.args(checks.split_whitespace()).output().unwrap();
+    assert!(output.status.success(), "{}: {}", sources.display(), String::from_utf8_lossy(&output.stderr));
+    summary
+}
+
+#[test]
+fn every_sprite_set_is_exact_and_no_larger_than_the_best_peer() {
+    let Some(corpus) = corpus() else { return };
+    for set in table(&corpus.join("sprites/BASELINES.tsv")) {
+        let summary =
+            pack_and_check(&corpus, &corpus.join("sprites").join(&set["set"]), "--padding 2 --extrude 0", "--gap 2");
+        let figure = |name: &str| summary[name].as_u64().unwrap();
+        assert!(figure("texels") <= set["best_peer_texels"].parse().unwrap(), "{}: {summary}", set["set"]);
+        assert_eq!(figure("sprites").to_string(), set["sprites"]);
+    }
+}
+
+#[test]
+fn every_kind_of_png_reads_right() {
+    let Some(corpus) = corpus() else { return };
+    assert_eq!(pack_and_check(&corpus, &corpus.join("pngsuite"), "", "")["sprites"], 161);
+}
+
+#[test]
+fn the_readmes_example_packs() {
+    let (dir, sprites) = (Scratch::new(), repository("examples/sprites"));
+    assert_eq!(dir.exits_on(0, "pack -o atlas.json --json", &[&sprites]).json()["duplicates"], 4);
+    dir.exits_on(0, "verify atlas.json", &[&sprites]);
+}

@@ -1,0 +1,11 @@
+//! The real binary, run in scratch folders.
+
+mod corpus;
+mod failures;
+mod import;
+mod layout;
+mod output;
+mod pack;
+mod properties;
+mod scratch;
+mod stored;

@@ -1,0 +1,73 @@
+use std::{fmt, path::PathBuf};
+
+/// Why a job failed. Nothing was written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The settings are invalid or contradict each other.
+    #[error("{0}")]
+    Settings(String),
+    /// These files cannot be used: all of them, and not only the first.
+    #[error("{}", list(.0))]
+    Files(Vec<Fault>),
+    /// The files are sound, but no atlas can be made of them with these settings.
+    #[error("{0}")]
+    Unpackable(String),
+    /// An output could not be written.
+    #[error("{}: cannot be written ({cause}); check the path, its permissions and the free space", .path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+}
+
+fn list(faults: &[Fault]) -> String {
+    match faults {
+        [only] => only.to_string(),
+        _ => faults.iter().fold(format!("{} problems:", faults.len()), |text, fault| text + &format!("\n  {fault}")),
+    }
+}
+
+/// What is wrong with one file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The file, as it was reached from the inputs.
+    pub path: PathBuf,
+    /// The cause and the remedy.
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(path: impl Into<PathBuf>, message: impl ToString) -> Self {
+        Self { path: path.into(), message: message.to_string() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.message)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Files(vec![fault])
+    }
+}
+
+impl From<marquetry_pixels::EncodeError> for Error {
+    fn from(error: marquetry_pixels::EncodeError) -> Self {
+        Self::Unpackable(error.to_string())
+    }
+}
+
+/// Fails with all of the faults, if there are any.
+pub(crate) fn refuse(mut faults: Vec<Fault>) -> Result<(), Error> {
+    faults.sort();
+    faults.dedup();
+    if faults.is_empty() { Ok(()) } else { Err(Error::Files(faults)) }
+}

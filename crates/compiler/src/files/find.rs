@@ -1,0 +1,127 @@
+//! From the inputs that a user names to the files that they mean.
+
+use std::{
+    ffi::OsStr,
+    path::{Component, Path, PathBuf},
+};
+
+use globset::{GlobBuilder, GlobMatcher};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use crate::Fault;
+
+/// A file that may be a source.
+pub(crate) struct Found {
+    pub(crate) path: PathBuf,
+    /// The same for every way of reaching the file.
+    pub(crate) real_path: PathBuf,
+    /// Its path under the input folder, with `/` and without the extension.
+    pub(crate) name: String,
+    /// Whether the user named the file itself.
+    pub(crate) direct: bool,
+}
+
+/// The files of each folder, file or glob, in no particular order, and what could not be searched.
+pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
+    let mut search = Search::default();
+    for &input in inputs {
+        if input.is_dir() {
+            search.walk(input, usize::MAX, None);
+        } else if input.is_file() {
+            let name = name_of(Path::new(input.file_name().unwrap_or_default()));
+            search.found.push(Found { path: input.into(), real_path: real_path(input), name, direct: true });
+        } else if let Err(message) = search.glob(input) {
+            search.faults.push(Fault::new(input, message));
+        }
+    }
+    (search.found, search.faults)
+}
+
+/// The path with its links and dots resolved, if the file exists.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+#[derive(Default)]
+struct Search {
+    found: Vec<Found>,
+    faults: Vec<Fault>,
+}
+
+impl Search {
+    /// A glob's leading folders count as the input folder. A folder that it matches is taken whole.
+    fn glob(&mut self, input: &Path) -> Result<(), String> {
+        let is_literal = |part: &Component| !part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{']);
+        let folder: PathBuf = input.components().take_while(is_literal).collect();
+        let pattern = slashed(input.strip_prefix(&folder).unwrap_or(input));
+        if pattern.is_empty() {
+            return Err("there is no such file or folder; check the path".into());
+        }
+        let glob = GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build();
+        let glob = glob.map_err(|error| format!("this is neither a file nor a valid glob ({})", error.kind()))?;
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { &folder };
+        let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
+
+        let before = self.found.len();
+        if folder.is_dir() {
+            self.walk(folder, depth, Some(&glob.compile_matcher()));
+        }
+        if self.found.len() == before { Err("no file matches; check the glob".into()) } else { Ok(()) }
+    }
+
+    /// Below `glob_depth`, only folders that the glob has matched are entered.
+    fn walk(&mut self, folder: &Path, glob_depth: usize, glob: Option<&GlobMatcher>) {
+        let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
+        let matches =
+            |path: &Path| glob.is_none_or(|glob| relative(path).ancestors().any(|p| glob.is_match(slashed(p))));
+        let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
+            entry.depth() == 0
+                || !is_clutter(entry.file_name()) && (entry.depth() < glob_depth || matches(entry.path()))
+        });
+        // The real path of each folder above the entry, which saves resolving every file's.
+        let mut real_folders: Vec<PathBuf> = Vec::new();
+        for entry in entries {
+            match entry {
+                Ok(entry) => {
+                    real_folders.truncate(entry.depth());
+                    let real_path = match real_folders.last() {
+                        Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+                        _ => real_path(entry.path()),
+                    };
+                    if entry.file_type().is_dir() {
+                        real_folders.push(real_path);
+                    } else if entry.file_type().is_file() && matches(entry.path()) {
+                        let name = name_of(&relative(entry.path()));
+                        self.found.push(Found { path: entry.into_path(), real_path, name, direct: false });
+                    }
+                }
+                Err(error) => {
+                    // A link back to a folder above holds nothing new, and editors' lock files are dangling links.
+                    let path = error.path().unwrap_or(folder);
+                    let wanted = error.depth() == 0 || !path.file_name().is_some_and(is_clutter) && matches(path);
+                    if let Some(cause) = error.io_error().filter(|_| wanted) {
+                        self.faults.push(Fault::new(path, format!("cannot be read ({cause}); repair or remove it")));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Hidden files, and what archivers and editors leave behind, which may well hold image data.
+fn is_clutter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    name.starts_with('.')
+        || ["__macosx", "@eadir", "$recycle.bin"].contains(&name.as_str())
+        || ["~", ".bak", ".orig", ".tmp"].iter().any(|ending| name.ends_with(ending))
+}
+
+fn name_of(relative: &Path) -> String {
+    slashed(&relative.with_extension(""))
+}
+
+/// Accents are composed, since macOS stores them apart and a name must be the same on every system.
+fn slashed(path: &Path) -> String {
+    path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/").nfc().collect()
+}

@@ -1,0 +1,52 @@
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use crate::Fault;
+
+/// The largest image, stored with no compression, still fits.
+const MAX_FILE_BYTES: u64 = 5 << 28;
+/// Enough to tell what a file is, and all of a small one.
+const HEAD_BYTES: u64 = 4096;
+
+/// A file of which only the start has been read, so that a stray video costs nothing.
+pub(crate) struct Opened<'a> {
+    path: &'a Path,
+    file: File,
+    bytes: Vec<u8>,
+}
+
+impl<'a> Opened<'a> {
+    pub(crate) fn new(path: &'a Path) -> Result<Self, Fault> {
+        let file = File::open(path).map_err(unreadable(path))?;
+        let mut bytes = Vec::with_capacity(HEAD_BYTES as usize);
+        (&file).take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable(path))?;
+        Ok(Self { path, file, bytes })
+    }
+
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn read_all(mut self) -> Result<Vec<u8>, Fault> {
+        if self.bytes.starts_with(b"version https://git-lfs") {
+            return Err(Fault::new(self.path, "this is a Git LFS pointer and not the file itself; run `git lfs pull`"));
+        }
+        if self.bytes.len() as u64 == HEAD_BYTES {
+            let size = self.file.metadata().map_err(unreadable(self.path))?.len();
+            if size > MAX_FILE_BYTES {
+                let message = format!("its {size} bytes are beyond the limit of {MAX_FILE_BYTES}; scale or split it");
+                return Err(Fault::new(self.path, message));
+            }
+            self.bytes.reserve_exact(size.saturating_sub(HEAD_BYTES) as usize);
+            self.file.take(MAX_FILE_BYTES).read_to_end(&mut self.bytes).map_err(unreadable(self.path))?;
+        }
+        Ok(self.bytes)
+    }
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Fault {
+    move |error| Fault::new(path, format!("cannot be read ({error}); check the path and its permissions"))
+}

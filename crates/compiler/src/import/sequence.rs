@@ -1,0 +1,52 @@
+//! Animations of frames that carry no timing of their own.
+
+use std::collections::{BTreeMap, HashSet};
+
+use marquetry_atlas::{Animation, Frame};
+
+use crate::{
+    ImportSettings, Rule,
+    names::{a_few, natural_order, split_number},
+};
+
+const DEFAULT_FPS: f32 = 12.0;
+/// For files named by a bare number at the top of the input, which have no folder to be named after.
+const NAMELESS: &str = "animation";
+
+/// A loop of these sprites at the rate chosen for `name`.
+pub(super) fn timed<'a>(name: &str, sprites: impl Iterator<Item = &'a str>, settings: &ImportSettings) -> Animation {
+    let ms = (1000.0 / Rule::find(&settings.fps, name).unwrap_or(DEFAULT_FPS)).round() as u32;
+    Animation::new(name, sprites.map(|sprite| Frame::new(sprite, ms)).collect())
+}
+
+/// Adds an animation for each two or more sprites whose names differ only in their last number.
+pub(super) fn add_numbered(
+    sprites: &[String],
+    settings: &ImportSettings,
+    animations: &mut Vec<Animation>,
+    notes: &mut Vec<String>,
+) {
+    let mut runs: BTreeMap<&str, Vec<(u64, &str)>> = BTreeMap::new();
+    for sprite in sprites {
+        if let Some((stem, number)) = split_number(sprite) {
+            runs.entry(if stem.is_empty() { NAMELESS } else { stem }).or_default().push((number, sprite));
+        }
+    }
+    let taken: HashSet<String> = animations.iter().map(|animation| animation.name.clone()).collect();
+    let mut ambiguous = Vec::new();
+    for (name, mut run) in runs.into_iter().filter(|(_, run)| run.len() > 1) {
+        run.sort_unstable();
+        if taken.contains(name) || run.array_windows().any(|[a, b]| a.0 == b.0) {
+            ambiguous.push(name);
+        } else {
+            animations.push(timed(name, run.iter().map(|&(_, sprite)| sprite), settings));
+        }
+    }
+    if !ambiguous.is_empty() {
+        let names = a_few(ambiguous);
+        notes.push(format!(
+            "no animation is made of the numbered files of {names}, as a number or the name is taken twice"
+        ));
+    }
+    animations.sort_by(|a, b| natural_order(&a.name, &b.name));
+}

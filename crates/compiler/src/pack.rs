@@ -1,0 +1,96 @@
+//! The stages, in order.
+
+use std::{collections::HashMap, path::Path};
+
+use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
+use marquetry_pixels::{PngKind, encode_png};
+
+use crate::{
+    Error, Progress, Settings, Stage, Summary,
+    cut::{Cut, cut},
+    export::{Output, PageFile},
+    import::Imported,
+    paint::paint,
+    place::{PageLimit, Placed, Together, place},
+    prepare::{Sprite, prepare},
+    stored::Recipe,
+};
+
+/// Packs the images in `inputs`, which are folders, files or globs, into an atlas.
+///
+/// `output` ends in `.json` for a manifest with its pages beside it, or in `.marq` for a bundle. It replaces an
+/// earlier atlas there, left-over pages included. On an error, the earlier atlas stays as it was.
+pub fn pack(
+    inputs: &[impl AsRef<Path>],
+    output: impl AsRef<Path>,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Summary, Error> {
+    pack_paths(&inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(), output.as_ref(), settings, progress)
+}
+
+fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &dyn Progress) -> Result<Summary, Error> {
+    settings.check()?;
+    let options = settings.pages.layout_options(settings.paint.padding);
+    let output = Output::new(output)?;
+
+    let prepared = prepare(inputs, &output.earlier_files(), settings, PageLimit::of(&options)?, progress)?;
+    let cut = cut(&prepared.sprites.iter().map(|sprite| &sprite.value).collect::<Vec<_>>(), settings);
+    progress.begin(Stage::Place, 1);
+    let together = if settings.keep_animations_together { patches_by_animation(&prepared, &cut) } else { Vec::new() };
+    let placed = place(&cut.patches, &together, &options)?;
+    progress.step();
+    let pages = paint_pages(&cut, &placed, &output, settings, progress)?;
+    let atlas = manifest(&prepared, &cut, &placed, &output, settings);
+    let untidy = output.write(&atlas, &pages, &prepared.files)?;
+
+    Ok(Summary { notes: [prepared.notes, untidy].concat(), ..Summary::of(&atlas) })
+}
+
+fn patches_by_animation<'a>(prepared: &'a Imported<Sprite>, cut: &Cut) -> Vec<Together<'a>> {
+    let pieces: HashMap<_, _> = prepared.sprites.iter().map(|sprite| &sprite.name).zip(&cut.pieces).collect();
+    let together = prepared.animations.iter().map(|animation| {
+        let patches = animation.frames.iter().flat_map(|frame| pieces[&frame.sprite]).map(|piece| piece.patch);
+        Together { name: &animation.name, patches: patches.collect() }
+    });
+    together.collect()
+}
+
+/// One page at a time, each on all cores, so that only one is ever held unencoded.
+fn paint_pages(
+    cut: &Cut,
+    placed: &Placed,
+    output: &Output,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Vec<PageFile>, Error> {
+    progress.begin(Stage::Paint, placed.pages.len());
+    let mut on_page = vec![Vec::new(); placed.pages.len()];
+    for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
+        on_page[spot.page].push((patch, spot));
+    }
+    let pages = placed.pages.iter().zip(on_page).enumerate().map(|(page, (&size, patches))| {
+        let bytes = encode_png(&paint(size, &patches, &settings.paint), PngKind::Marked)?;
+        progress.step();
+        Ok(PageFile { name: output.page_name(page), bytes })
+    });
+    pages.collect()
+}
+
+fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Output, settings: &Settings) -> Atlas {
+    let pages = placed.pages.iter().enumerate();
+    let sprites = prepared.sprites.iter().zip(&cut.pieces).map(|(kept, pieces)| {
+        let Sprite { size, pivot, borders, .. } = kept.value;
+        let mut sprite = atlas::Sprite::new(&kept.name, [size.width, size.height]);
+        (sprite.pivot, sprite.borders) = (pivot, borders);
+        sprite.pieces = pieces.iter().map(|&piece| placed.locate(piece)).collect();
+        sprite
+    });
+    let mut atlas = Atlas::default();
+    atlas.alpha = if settings.paint.premultiply { Alpha::Premultiplied } else { Alpha::Straight };
+    atlas.settings = Recipe::of(settings).into_json();
+    atlas.pages = pages.map(|(page, size)| Page::new([size.width, size.height], output.page_name(page))).collect();
+    atlas.sprites = sprites.collect();
+    atlas.animations = prepared.animations.clone();
+    atlas
+}

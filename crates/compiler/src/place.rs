@@ -1,0 +1,135 @@
+//! Finds a page and a place for every patch.
+
+use marquetry_atlas::{self as atlas, Rect};
+use marquetry_layout::{self as layout, Item, Options, Size};
+use marquetry_pixels::{MAX_PIXELS, MAX_SIDE};
+
+use crate::{
+    Error,
+    cut::{Patch, Piece},
+    names::a_few,
+};
+
+/// The largest page that the settings allow.
+#[derive(Clone, Copy)]
+pub(crate) struct PageLimit {
+    pub(crate) size: Size,
+    rotate: bool,
+}
+
+impl PageLimit {
+    pub(crate) fn of(options: &Options) -> Result<Self, Error> {
+        let size = options.largest_page().map_err(|error| Error::Settings(error.to_string()))?;
+        if size.area() > MAX_PIXELS || size.width.max(size.height) > MAX_SIDE {
+            return Err(Error::Settings(format!("--max-size {size} is beyond the limit of 16384x16384 texels a page")));
+        }
+        Ok(Self { size, rotate: options.rotate })
+    }
+
+    pub(crate) fn holds(self, size: Size, upright: bool) -> bool {
+        let fits = |width, height| width <= self.size.width && height <= self.size.height;
+        fits(size.width, size.height) || self.rotate && !upright && fits(size.height, size.width)
+    }
+
+    /// A patch with its ring. One that spans the page loses the ring there, since the GPU's clamping does its job.
+    fn item(self, patch: &Patch) -> Item {
+        let bare = Size::new(patch.image.width(), patch.image.height());
+        let mut item = Item::new(Size::new(bare.width + 2 * patch.ring, bare.height + 2 * patch.ring));
+        item.upright = patch.upright;
+        if !self.holds(item.size, item.upright) {
+            item.upright = self.holds(bare, true);
+            let Size { width, height } = self.size;
+            let room = if item.upright { self.size } else { Size::new(height, width) };
+            item.size = Size::new(item.size.width.min(room.width), item.size.height.min(room.height));
+        }
+        item
+    }
+}
+
+pub(crate) struct Placed {
+    pub(crate) pages: Vec<Size>,
+    /// One for each patch.
+    pub(crate) spots: Vec<Spot>,
+}
+
+/// Where a patch lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub(crate) page: usize,
+    /// Its own texels, as stored.
+    pub(crate) texels: marquetry_pixels::Rect,
+    /// The same with its ring.
+    pub(crate) ringed: marquetry_pixels::Rect,
+    /// Whether it is turned a quarter clockwise.
+    pub(crate) turned: bool,
+}
+
+impl Placed {
+    /// The piece as the manifest states it.
+    pub(crate) fn locate(&self, Piece { canvas, patch, part }: Piece) -> atlas::Piece {
+        let Spot { page, texels, turned, .. } = self.spots[patch];
+        let part =
+            if turned { Rect::new(texels.width as f32 - part.bottom(), part.x, part.height, part.width) } else { part };
+        let on_page = Rect { x: texels.x as f32 + part.x, y: texels.y as f32 + part.y, ..part };
+        let mut piece = atlas::Piece::new(page, canvas, on_page);
+        piece.turns = turned.into();
+        piece
+    }
+}
+
+/// Patches that must share a page, and the name of the animation that asks for it.
+pub(crate) struct Together<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) patches: Vec<usize>,
+}
+
+pub(crate) fn place(patches: &[Patch], together: &[Together], options: &Options) -> Result<Placed, Error> {
+    let limit = PageLimit::of(options)?;
+    let groups = groups(patches.len(), together);
+    let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
+    for &patch in together.iter().flat_map(|set| &set.patches) {
+        items[patch].group = Some(groups[patch] as u32);
+    }
+
+    let layout = layout::pack(&items, options).map_err(|error| match error {
+        layout::Error::GroupTooLarge { groups: failed, page, .. } => {
+            let has_failed = |set: &&Together| set.patches.iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
+            let names = a_few(together.iter().filter(has_failed).map(|set| set.name));
+            Error::Unpackable(format!(
+                "the frames of {names} do not fit on one page of {page}; raise --max-size or drop --keep-animations-together"
+            ))
+        }
+        other => Error::Unpackable(other.to_string()),
+    })?;
+
+    let spots = patches.iter().zip(&items).zip(&layout.places).map(|((patch, item), place)| {
+        let as_stored = |width, height| if place.turned { (height, width) } else { (width, height) };
+        let (width, height) = as_stored(patch.image.width(), patch.image.height());
+        let (outer_width, outer_height) = as_stored(item.size.width, item.size.height);
+        let (x, y) = (place.x + (outer_width - width) / 2, place.y + (outer_height - height) / 2);
+        Spot {
+            page: place.page,
+            texels: marquetry_pixels::Rect::new(x, y, width, height),
+            ringed: marquetry_pixels::Rect::new(place.x, place.y, outer_width, outer_height),
+            turned: place.turned,
+        }
+    });
+    Ok(Placed { spots: spots.collect(), pages: layout.pages })
+}
+
+/// A group for each patch. Animations that share a frame share a page, so their groups are joined.
+fn groups(patches: usize, together: &[Together]) -> Vec<usize> {
+    fn root(parents: &mut [usize], mut patch: usize) -> usize {
+        while parents[patch] != patch {
+            parents[patch] = parents[parents[patch]];
+            patch = parents[patch];
+        }
+        patch
+    }
+    let mut parents: Vec<usize> = (0..patches).collect();
+    for &[a, b] in together.iter().flat_map(|set| set.patches.array_windows()) {
+        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+        parents[a.max(b)] = a.min(b);
+    }
+    (0..patches).map(|patch| root(&mut parents, patch)).collect()
+}

@@ -1,0 +1,37 @@
+use std::fmt;
+
+/// Hears how far a job has come. It is called from many threads; `&()` hears nothing.
+pub trait Progress: Sync {
+    /// A stage of so many steps begins.
+    fn begin(&self, _stage: Stage, _steps: usize) {}
+
+    /// One step of the current stage is done.
+    fn step(&self) {}
+}
+
+impl Progress for () {}
+
+/// A part of a job that may take a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Reading the sources, a step a file.
+    Read,
+    /// Searching for the layout.
+    Place,
+    /// Painting and encoding, a step a page.
+    Paint,
+    /// Writing the sprites of an atlas, a step a sprite.
+    Unpack,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Read => "Reading",
+            Self::Place => "Placing",
+            Self::Paint => "Painting",
+            Self::Unpack => "Unpacking",
+        })
+    }
+}

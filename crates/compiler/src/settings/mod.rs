@@ -1,0 +1,157 @@
+//! Every choice that a user has. A field is also the flag of the same name, and its comment is the flag's help.
+
+mod pages;
+mod rule;
+mod values;
+
+use clap::{ArgAction, Args, ValueEnum};
+use marquetry_atlas::Borders;
+use marquetry_layout::Size;
+pub use pages::PageSettings;
+pub use rule::Rule;
+pub use values::Pivot;
+
+use crate::Error;
+
+/// The widest padding or extrusion.
+const MAX_MARGIN: u32 = 1024;
+
+/// How to pack an atlas.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How sprites are cut into pieces
+    #[arg(long, value_enum, default_value_t)]
+    pub mode: Mode,
+
+    /// The kind of manifest to write
+    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
+    pub format: Format,
+
+    /// How files become sprites and animations.
+    #[command(flatten, next_help_heading = "Import")]
+    pub import: ImportSettings,
+
+    /// What is kept of each sprite, and what is said about it.
+    #[command(flatten, next_help_heading = "Sprites")]
+    pub sprites: SpriteSettings,
+
+    /// The pages, and how places on them are found.
+    #[command(flatten, next_help_heading = "Pages")]
+    pub pages: PageSettings,
+
+    /// Keep all frames of an animation on one page
+    #[arg(long)]
+    pub keep_animations_together: bool,
+
+    /// What goes between and under the sprites.
+    #[command(flatten, next_help_heading = "Paint")]
+    pub paint: PaintSettings,
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.paint.padding.max(self.paint.extrude) > MAX_MARGIN {
+            return Err(Error::Settings(format!("--padding and --extrude may be at most {MAX_MARGIN}")));
+        }
+        match self.import.fps.iter().find(|rule| !(0.001..=1000.0).contains(&rule.value)) {
+            Some(rule) => Err(Error::Settings(format!("--fps {} is not between 0.001 and 1000", rule.value))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A way of cutting sprites into pieces.
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// One trimmed rectangle a sprite, which every engine can draw
+    #[default]
+    Rect,
+}
+
+/// A kind of manifest.
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Marquetry's own JSON
+    #[default]
+    Marquetry,
+}
+
+/// How files become sprites and animations.
+#[derive(Args, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ImportSettings {
+    /// Cut sheets into cells of this size, named SHEET/0, SHEET/1 ... row by row
+    #[arg(long, value_name = "[GLOB=]WxH", value_parser = Rule::parser(values::size))]
+    pub cell: Vec<Rule<Size>>,
+
+    /// The frames a second of numbered files and of cells [default: 12]
+    #[arg(long, value_name = "[GLOB=]N", value_parser = Rule::parser(values::number))]
+    pub fps: Vec<Rule<f32>>,
+
+    /// Whether numbered files and cells become animations.
+    #[arg(long = "no-sequences", action = ArgAction::SetFalse, help = "Make no animations of numbered files or cells")]
+    pub sequences: bool,
+}
+
+impl Default for ImportSettings {
+    fn default() -> Self {
+        Self { cell: Vec::new(), fps: Vec::new(), sequences: true }
+    }
+}
+
+/// What is kept of each sprite, and what is said about it.
+#[derive(Args, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpriteSettings {
+    /// Whether transparent margins are left out.
+    #[arg(long = "no-trim", action = ArgAction::SetFalse, help = "Keep transparent margins")]
+    pub trim: bool,
+
+    /// Trim margins whose alpha is at most this, from 0 to 255
+    #[arg(long, value_name = "ALPHA", default_value_t = 0, conflicts_with = "trim")]
+    pub trim_threshold: u8,
+
+    /// The pivot: center, top-left, top, ... bottom-right, fractions such as 0.5,1 or pixels such as 16,30px
+    #[arg(long, value_name = "[GLOB=]PIVOT", allow_hyphen_values = true, value_parser = Rule::parser(values::pivot))]
+    pub pivot: Vec<Rule<Pivot>>,
+
+    /// Nine-slice borders in pixels, or one number for all four. Such sprites are neither trimmed nor turned
+    #[arg(long, value_name = "[GLOB=]L,T,R,B", value_parser = Rule::parser(values::borders))]
+    pub borders: Vec<Rule<Borders>>,
+}
+
+impl Default for SpriteSettings {
+    fn default() -> Self {
+        Self { trim: true, trim_threshold: 0, pivot: Vec::new(), borders: Vec::new() }
+    }
+}
+
+/// What goes between and under the sprites.
+#[derive(Args, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PaintSettings {
+    /// Clear texels between sprites. The whole gap is padding + 2 x extrude
+    #[arg(long, value_name = "N", default_value_t = Self::default().padding)]
+    pub padding: u32,
+
+    /// How far to repeat a canvas's edge outward, against seams between tiles
+    #[arg(long, value_name = "N", default_value_t = Self::default().extrude)]
+    pub extrude: u32,
+
+    /// Whether transparent texels take the colour of visible ones nearby, against dark fringes.
+    #[arg(long = "no-bleed", action = ArgAction::SetFalse, help = "Leave transparent texels black")]
+    pub bleed: bool,
+
+    /// Store colour multiplied by alpha
+    #[arg(long)]
+    pub premultiply: bool,
+}
+
+impl Default for PaintSettings {
+    fn default() -> Self {
+        Self { padding: 0, extrude: 1, bleed: true, premultiply: false }
+    }
+}

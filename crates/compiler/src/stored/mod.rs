@@ -1,0 +1,115 @@
+//! An atlas on disk, and the ways back from it to pictures.
+
+mod picture;
+mod recipe;
+mod redraw;
+mod unpack;
+mod verify;
+
+use std::{
+    collections::HashSet,
+    io::Cursor,
+    path::{Path, PathBuf},
+};
+
+use marquetry_atlas::{Atlas, Bundle, Page};
+use marquetry_pixels::{self as pixels, Canvas, DecodeError, MAX_PIXELS, MAX_SIDE};
+use rayon::prelude::*;
+pub(crate) use recipe::Recipe;
+pub use verify::{Mismatch, Verdict};
+
+use crate::{
+    Error, Fault, Summary,
+    error::refuse,
+    files::{self, Opened},
+};
+
+/// An atlas read from a manifest or a bundle. Its pages are decoded only by the methods that need them.
+pub struct StoredAtlas {
+    path: PathBuf,
+    atlas: Atlas,
+    /// The whole file, if it is a bundle.
+    bundle: Option<Vec<u8>>,
+}
+
+impl StoredAtlas {
+    /// Reads a manifest or a bundle, told apart by their content.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let opened = Opened::new(path)?;
+        if pixels::Format::of(opened.head()).is_some() {
+            return Err(Fault::new(path, "this is an image; name the atlas's .json or .marq file").into());
+        }
+        let bytes = opened.read_all()?;
+        let bundled = bytes.starts_with(b"PK");
+        let atlas = if bundled {
+            Bundle::open(Cursor::new(&bytes)).and_then(|mut b| b.atlas())
+        } else {
+            Atlas::from_json(&bytes)
+        };
+        let atlas = atlas.map_err(|error| Fault::new(path, error))?;
+
+        let mut sizes = atlas.pages.iter().map(|page| page.size).chain(atlas.sprites.iter().map(|sprite| sprite.size));
+        if let Some([width, height]) =
+            sizes.find(|&[w, h]| w.max(h) > MAX_SIDE || u64::from(w) * u64::from(h) > MAX_PIXELS)
+        {
+            return Err(Fault::new(path, DecodeError::TooLarge(width, height)).into());
+        }
+        Ok(Self { path: path.into(), atlas, bundle: bundled.then_some(bytes) })
+    }
+
+    /// The manifest.
+    pub fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
+    /// What it holds and costs.
+    pub fn summary(&self) -> Summary {
+        Summary::of(&self.atlas)
+    }
+
+    /// The image files beside a manifest.
+    pub(crate) fn page_files(&self) -> Vec<PathBuf> {
+        let names = self.atlas.pages.iter().flat_map(|page| page.images.values()).filter(|_| self.bundle.is_none());
+        names.map(|name| self.path.with_file_name(name)).collect()
+    }
+
+    /// The real paths of all of its files.
+    fn own_files(&self) -> HashSet<PathBuf> {
+        self.page_files().iter().chain([&self.path]).map(|path| files::real_path(path)).collect()
+    }
+
+    /// Fails if writing these files would destroy the atlas.
+    fn guard<'a>(&self, targets: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
+        let own = self.own_files();
+        let endangered = targets.into_iter().filter(|path| own.contains(&files::real_path(path)));
+        refuse(endangered.map(|path| Fault::new(path, "is a part of the atlas; write somewhere else")).collect())
+    }
+
+    fn decode_pages(&self) -> Result<Vec<Canvas>, Error> {
+        let (pages, faults): (Vec<_>, Vec<_>) = self.atlas.pages.par_iter().partition_map(|page| {
+            self.decode_page(page).map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
+        });
+        refuse(faults).map(|()| pages)
+    }
+
+    fn decode_page(&self, page: &Page) -> Result<Canvas, Fault> {
+        let name = &page.images[Page::COLOR];
+        let path = if self.bundle.is_some() { self.path.join(name) } else { self.path.with_file_name(name) };
+        let bytes = match &self.bundle {
+            Some(zip) => {
+                let bytes = Bundle::open(Cursor::new(zip)).and_then(|mut bundle| bundle.read(name));
+                bytes.map_err(|error| Fault::new(&self.path, error))?
+            }
+            None => Opened::new(&path)?.read_all()?,
+        };
+        let frame = pixels::decode(&bytes).and_then(|mut frames| frames.next().unwrap_or(Err(DecodeError::Empty)));
+        let canvas = frame.map_err(|error| Fault::new(&path, error))?.canvas;
+        match ([canvas.width(), canvas.height()], page.size) {
+            (found, stated) if found == stated => Ok(canvas),
+            ([w, h], [sw, sh]) => {
+                Err(Fault::new(path, format!("is {w}x{h}, but the manifest says {sw}x{sh}; pack again")))
+            }
+        }
+    }
+}

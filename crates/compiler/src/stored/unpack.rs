@@ -1,0 +1,40 @@
+use std::path::{Component, Path, PathBuf};
+
+use marquetry_atlas::Alpha;
+use marquetry_pixels::{PngKind, encode_png};
+use rayon::prelude::*;
+
+use super::{StoredAtlas, redraw::redraw};
+use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch};
+
+impl StoredAtlas {
+    /// Writes each sprite as `folder/NAME.png`, at its canvas's size and with straight alpha.
+    pub fn unpack(&self, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<(), Error> {
+        let sprites = &self.atlas.sprites;
+        let escaping = sprites.iter().filter(|sprite| !stays_inside(&sprite.name)).map(|sprite| {
+            Fault::new(&self.path, format!("the sprite name {:?} is no path inside a folder; rename it", sprite.name))
+        });
+        refuse(escaping.collect())?;
+        let paths: Vec<PathBuf> = sprites.iter().map(|s| folder.as_ref().join(format!("{}.png", s.name))).collect();
+        self.guard(paths.iter().map(PathBuf::as_path))?;
+
+        let pages = self.decode_pages()?;
+        progress.begin(Stage::Unpack, sprites.len());
+        let batches = sprites.par_iter().zip(&paths).try_fold(Batch::default, |mut batch, (sprite, path)| {
+            let mut image = redraw(sprite, &pages).image;
+            if self.atlas.alpha == Alpha::Premultiplied {
+                image.unpremultiply();
+            }
+            batch.stage(path, &encode_png(&image, PngKind::Plain)?)?;
+            progress.step();
+            Ok::<_, Error>(batch)
+        });
+        batches.try_reduce(Batch::default, |a, b| Ok(a.merge(b)))?.commit()
+    }
+}
+
+/// Backslashes count as separators everywhere, so that an atlas is refused on every system or on none.
+fn stays_inside(name: &str) -> bool {
+    let is_plain = |part: &str| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
+    name.split(['/', '\\']).all(is_plain)
+}

@@ -1,0 +1,133 @@
+//! PNG encoding on all cores. A page is cut into bands that are filtered and deflated apart and then joined into one
+//! zlib stream, so that even an atlas of one page is not left to one core.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use zlib_rs::{Deflate, DeflateFlush, adler32};
+
+use crate::Image;
+
+/// Bands depend on the image alone, so the bytes do not depend on the number of threads.
+const BAND_BYTES: usize = 1 << 19;
+/// The fastest level that matches lazily, which makes pages a tenth smaller than the level below.
+const LEVEL: i32 = 3;
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
+const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+const MARK: &[u8] = b"Software\0Marquetry";
+
+/// Why an image could not be encoded.
+#[derive(Debug, thiserror::Error)]
+#[error("the image could not be encoded: {0}")]
+pub struct EncodeError(String);
+
+/// What a PNG file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PngKind {
+    /// An ordinary picture.
+    Plain,
+    /// Compiled output, with a text chunk by which [`is_marked`] tells it from art.
+    Marked,
+}
+
+/// Whether a file's first bytes, of which 64 are enough, are those of a [`PngKind::Marked`] image.
+pub fn is_marked(head: &[u8]) -> bool {
+    // The signature and the header chunk take 33 bytes, and a chunk's length 4.
+    head.get(37..).and_then(|chunk| chunk.strip_prefix(b"tEXt")).is_some_and(|text| text.starts_with(MARK))
+}
+
+/// The image as an 8-bit RGBA PNG file.
+pub fn encode_png(image: &Image, kind: PngKind) -> Result<Vec<u8>, EncodeError> {
+    let failed = |error: png::EncodingError| EncodeError(error.to_string());
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    if kind == PngKind::Marked {
+        writer.write_chunk(png::chunk::tEXt, MARK).map_err(failed)?;
+    }
+
+    let (filter, band_rows) = (Filter::best_for(image)?, rows_in(image, BAND_BYTES));
+    let bands: Vec<Band> = (0..image.height().div_ceil(band_rows))
+        .into_par_iter()
+        .map(|band| Band::of(image, band * band_rows..image.height().min((band + 1) * band_rows), filter))
+        .collect::<Result<_, _>>()?;
+
+    let mut checksum = 1;
+    let last = bands.len() - 1;
+    for (index, Band { mut deflated, adler, length }) in bands.into_iter().enumerate() {
+        checksum = adler32::adler32_combine(checksum, adler, length);
+        if index == 0 {
+            deflated.splice(..0, ZLIB_HEADER);
+        }
+        if index == last {
+            deflated.extend(LAST_BLOCK.into_iter().chain(checksum.to_be_bytes()));
+        }
+        writer.write_chunk(png::chunk::IDAT, &deflated).map_err(failed)?;
+    }
+    writer.finish().map_err(failed)?;
+    Ok(file)
+}
+
+struct Band {
+    deflated: Vec<u8>,
+    adler: u32,
+    length: u64,
+}
+
+impl Band {
+    fn of(image: &Image, rows: Range<u32>, filter: Filter) -> Result<Self, EncodeError> {
+        let filtered = filter.apply(image, rows);
+        let mut stream = Deflate::new(LEVEL, false, 15);
+        let mut deflated = vec![0; zlib_rs::compress_bound(filtered.len()) + 16];
+        // This flush ends on a whole byte and leaves the stream open for the next band.
+        let flushed = stream.compress(&filtered, &mut deflated, DeflateFlush::SyncFlush);
+        flushed.map_err(|error| EncodeError(error.as_str().into()))?;
+        deflated.truncate(stream.total_out() as usize);
+        deflated.shrink_to_fit();
+        Ok(Self { deflated, adler: adler32::adler32(1, &filtered), length: filtered.len() as u64 })
+    }
+}
+
+/// Drawn art repeats itself and deflates best as it is, while smooth art does as its difference from the row above.
+/// PNG's other filters cost more and did no better on either.
+#[derive(Clone, Copy)]
+enum Filter {
+    None = 0,
+    Up = 2,
+}
+
+impl Filter {
+    /// The one that does better on a few strips, spread over the image.
+    fn best_for(image: &Image) -> Result<Self, EncodeError> {
+        let strips = (image.bytes().len() / BAND_BYTES).clamp(1, 8) as u32;
+        let rows = rows_in(image, BAND_BYTES / 8).min(image.height().div_ceil(4));
+        let cost = |filter| -> Result<usize, EncodeError> {
+            let tops = (0..strips).map(|strip| (image.height() - rows) / (2 * strips) * (2 * strip + 1));
+            tops.map(|top| Ok(Band::of(image, top..top + rows, filter)?.deflated.len())).sum()
+        };
+        let (plain, up) = rayon::join(|| cost(Self::None), || cost(Self::Up));
+        Ok(if up? < plain? { Self::Up } else { Self::None })
+    }
+
+    fn apply(self, image: &Image, rows: Range<u32>) -> Vec<u8> {
+        let mut filtered = Vec::with_capacity(rows.len() * (image.width() as usize * 4 + 1));
+        for y in rows {
+            let row = image.row(y).as_flattened();
+            filtered.push(self as u8);
+            match (self, y.checked_sub(1)) {
+                (Self::Up, Some(above)) => {
+                    let above = image.row(above).as_flattened();
+                    filtered.extend(row.iter().zip(above).map(|(byte, up)| byte.wrapping_sub(*up)));
+                }
+                _ => filtered.extend_from_slice(row),
+            }
+        }
+        filtered
+    }
+}
+
+fn rows_in(image: &Image, bytes: usize) -> u32 {
+    (bytes / 4).div_ceil(image.width() as usize) as u32
+}
