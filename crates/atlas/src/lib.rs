@@ -23,16 +23,19 @@ mod animation;
 #[cfg(feature = "bundle")]
 mod bundle;
 mod error;
+mod hit_mask;
 mod json;
 mod manifest;
 mod rect;
 mod sprite;
 mod validate;
+mod vlq;
 
 pub use animation::{Animation, Direction, Event, Frame, NamedBox, NamedPoint};
 #[cfg(feature = "bundle")]
 pub use bundle::Bundle;
 pub use error::Error;
+pub use hit_mask::HitMask;
 pub use manifest::{Alpha, Atlas, Page};
 pub use rect::Rect;
 pub use sprite::{Borders, Mesh, Piece, Sprite};

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Rect, is_default};
+use crate::{HitMask, Rect, is_default};
 
 /// A picture that can be drawn from an atlas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,12 +19,30 @@ pub struct Sprite {
     /// What to draw. A blank sprite has no pieces.
     #[serde(default)]
     pub pieces: Vec<Piece>,
+    /// Which of its pixels are solid, if the atlas was packed with hit masks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hit_mask: Option<HitMask>,
 }
 
 impl Sprite {
     /// A blank sprite.
     pub fn new(name: impl Into<String>, size: [u32; 2]) -> Self {
-        Self { name: name.into(), size, pivot: None, borders: None, pieces: Vec::new() }
+        Self { name: name.into(), size, pivot: None, borders: None, pieces: Vec::new(), hit_mask: None }
+    }
+
+    /// Whether this point of the canvas is on the sprite.
+    ///
+    /// The [`hit_mask`](Self::hit_mask) answers to the pixel. Without one, any point that a piece
+    /// [covers](Piece::covers) counts.
+    pub fn hit_test(&self, canvas_point: [f32; 2]) -> bool {
+        let ([x, y], [width, height]) = (canvas_point, self.size);
+        if !Rect::new(0.0, 0.0, width as f32, height as f32).contains(canvas_point) {
+            return false;
+        }
+        match &self.hit_mask {
+            Some(mask) => mask.is_solid(u64::from(y as u32) * u64::from(width) + u64::from(x as u32)),
+            None => self.pieces.iter().any(|piece| piece.covers(canvas_point)),
+        }
     }
 }
 

@@ -17,6 +17,9 @@ impl Atlas {
             if !sprites.insert(sprite.name.as_str()) {
                 return Err(format!("two sprites are named {:?}", sprite.name));
             }
+            if sprite.hit_mask.as_ref().is_some_and(|mask| !mask.fits(sprite.size)) {
+                return Err(format!("the hit mask of {:?} does not fit its canvas", sprite.name));
+            }
             for piece in &sprite.pieces {
                 let checked = check_piece(piece, sprite.size, &self.pages);
                 checked.map_err(|fault| format!("a piece of {:?} {fault}", sprite.name))?;
