@@ -2,6 +2,7 @@
 //!
 //! A [`Sprite`] is a list of [`Piece`]s, and a piece maps a part of the sprite's canvas onto a [`Page`].
 //! Coordinates are in pixels from the top left, y down. This crate decodes no images: your engine does that.
+//! [`Atlas::geometry`] gives a sprite as triangles, and [`Sprite::hit_test`] tells whether a point is on it.
 //!
 //! ```
 //! use marquetry_atlas::Atlas;
@@ -23,11 +24,14 @@ mod animation;
 #[cfg(feature = "bundle")]
 mod bundle;
 mod error;
+mod geometry;
 mod hit_mask;
 mod json;
+mod junctions;
 mod manifest;
 mod rect;
 mod sprite;
+mod triangulate;
 mod validate;
 mod vlq;
 
@@ -35,6 +39,7 @@ pub use animation::{Animation, Direction, Event, Frame, NamedBox, NamedPoint};
 #[cfg(feature = "bundle")]
 pub use bundle::Bundle;
 pub use error::Error;
+pub use geometry::{Batch, GeometryOptions};
 pub use hit_mask::HitMask;
 pub use manifest::{Alpha, Atlas, Page};
 pub use rect::Rect;
