@@ -1,13 +1,20 @@
-"""Writes every subject's sprites to the folder of the same name under `examples/sprites`."""
+"""Writes each subject to its folder under `examples/sprites`, and `examples/portraits`."""
 
 from pathlib import Path
 
-from draw import coin, fox, items, mushrooms, plants, rocks, sky, tiles, trees, ui
+from PIL.Image import Image
 
-SPRITES = Path(__file__).resolve().parent.parent / "sprites"
+from draw import coin, fox, items, mushrooms, plants, portraits, rocks, sky, tiles, trees, ui
+
+EXAMPLES = Path(__file__).resolve().parent.parent
+
+
+def save(folder: Path, sprites: dict[str, Image]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, image in sprites.items():
+        image.save(folder / f"{name}.png", optimize=True)
+
 
 for subject in (coin, fox, items, mushrooms, plants, rocks, sky, tiles, trees, ui):
-    folder = SPRITES / subject.__name__.removeprefix("draw.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, image in subject.sprites().items():
-        image.save(folder / f"{name}.png", optimize=True)
+    save(EXAMPLES / "sprites" / subject.__name__.removeprefix("draw."), subject.sprites())
+save(EXAMPLES / "portraits", portraits.sprites())

@@ -9,7 +9,7 @@ from operator import or_
 from PIL import Image, ImageChops, ImageDraw
 
 SUPERSAMPLE = 4
-LARGEST_SPRITE = 224
+LARGEST_SPRITE = 320, 480
 
 Point = tuple[float, float]
 
@@ -97,7 +97,7 @@ def puff(x: float, y: float, rx: float, ry: float, lobes: int = 10) -> Shape:
 
 
 def _blank() -> Image.Image:
-    return Image.new("L", (LARGEST_SPRITE * SUPERSAMPLE,) * 2)
+    return Image.new("L", [side * SUPERSAMPLE for side in LARGEST_SPRITE])
 
 
 def _spline(points: list[Point]) -> Iterator[Point]:
