@@ -2,13 +2,12 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from bench import report, suites
-from bench.harness import ROOT, Bench, BenchError
+from bench.harness import ROOT, Bench, BenchError, build
 
 
 def parse_arguments(available: dict[str, suites.Suite]) -> argparse.Namespace:
@@ -20,7 +19,7 @@ def parse_arguments(available: dict[str, suites.Suite]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: all of them")
-    parser.add_argument("--binary", type=Path, metavar="PATH", help="skip the build, and use this")
+    parser.add_argument("--binary", type=Path, metavar="PATH", help="use this build of marquetry")
     arguments = parser.parse_args()
     for name in arguments.suites:
         if name not in available:
@@ -37,18 +36,11 @@ def find_corpus() -> Path:
     return corpus.resolve()
 
 
-def build() -> Path:
-    command = ["cargo", "build", "--release", "--locked", "-p", "marquetry"]
-    if subprocess.run(command, cwd=ROOT, check=False).returncode != 0:
-        raise BenchError("the build failed")
-    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "marquetry"
-
-
 def main() -> None:
     available = suites.discover()
     arguments = parse_arguments(available)
     corpus = find_corpus()
-    binary = arguments.binary.resolve() if arguments.binary else build()
+    binary = arguments.binary.resolve() if arguments.binary else build("marquetry", "marquetry")
 
     print(f"# Benchmarks\n\n{report.hardware()}\n", flush=True)
     for name in arguments.suites or available:

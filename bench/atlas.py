@@ -10,6 +10,9 @@ from typing import Self
 class Atlas:
     pages: list[tuple[int, int]]
     image_bytes: int
+    sprites: int
+    source_texels: int
+    pieces: int
     # Pieces that share their texels count once in both of these.
     stored_pieces: int
     stored_texels: int
@@ -18,14 +21,15 @@ class Atlas:
     def read(cls, path: Path) -> Self:
         manifest = json.loads(path.read_text(encoding="utf-8"))
         images = [name for page in manifest["pages"] for name in page["images"].values()]
-        stored = {
-            (piece["page"], *piece["texels"])
-            for sprite in manifest["sprites"]
-            for piece in sprite.get("pieces", [])
-        }
+        sizes = [sprite["size"] for sprite in manifest["sprites"]]
+        pieces = [piece for sprite in manifest["sprites"] for piece in sprite.get("pieces", [])]
+        stored = {(piece["page"], *piece["texels"]) for piece in pieces}
         return cls(
             pages=[tuple(page["size"]) for page in manifest["pages"]],
             image_bytes=sum((path.parent / name).stat().st_size for name in images),
+            sprites=len(sizes),
+            source_texels=sum(w * h for w, h in sizes),
+            pieces=len(pieces),
             stored_pieces=len(stored),
             stored_texels=round(sum(w * h for *_, w, h in stored)),
         )
@@ -33,3 +37,8 @@ class Atlas:
     @property
     def texels(self) -> int:
         return sum(w * h for w, h in self.pages)
+
+    @property
+    def saving(self) -> float:
+        """The share of the untrimmed sources' area that the pages do without."""
+        return 1 - self.texels / self.source_texels

@@ -1,4 +1,4 @@
-"""The corpus's sprite sets, with the figures recorded for other packers."""
+"""The corpus's sprite and variant sets, with the figures recorded for other packers."""
 
 import csv
 from dataclasses import dataclass
@@ -23,6 +23,21 @@ class SpriteSet:
         return texels / self.bound - 1
 
 
+@dataclass(frozen=True)
+class VariantSet:
+    """One character's pictures. The peer is `sprite_dicing` at its best unit size."""
+
+    folder: Path
+    sprites: int
+    peer_texels: int
+    peer_quads: int
+    peer_unit: int
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+
 def baselines(folder: Path) -> list[dict[str, str]]:
     path = folder / "BASELINES.tsv"
     if not path.is_file():
@@ -40,6 +55,19 @@ def sprite_sets(corpus: Path) -> list[SpriteSet]:
             free_tex_packer_texels=_if_finished(row["free_tex_packer_texels"]),
         )
         for row in baselines(corpus / "sprites")
+    ]
+
+
+def variant_sets(corpus: Path) -> list[VariantSet]:
+    return [
+        VariantSet(
+            folder=corpus / "variants" / row["set"],
+            sprites=int(row["sprites"]),
+            peer_texels=int(row["peer_texels"]),
+            peer_quads=int(row["peer_quads"]),
+            peer_unit=int(row["peer_unit"]),
+        )
+        for row in baselines(corpus / "variants")
     ]
 
 

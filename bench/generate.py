@@ -20,3 +20,32 @@ def sprites(folder: Path, count: int, sides: range, canvas: int | None = None) -
         # The letter at the end keeps numbered files from becoming one long animation.
         image.save(folder / f"{index}s.png", compress_level=1)
     return folder
+
+
+def variants(folder: Path, count: int, side: int) -> Path:
+    """Writes square pictures of one tall figure, each with a face of its own."""
+    rng = random.Random(0)
+    folder.mkdir()
+    figure = Image.new("RGBA", (side, side))
+    figure.paste(_painting(rng, side), mask=_oval(side, (0.15, 0.02, 0.85, 0.98)))
+    face = side // 8
+    for index in range(count):
+        image = figure.copy()
+        at = (side - face) // 2, side // 7
+        image.paste(_painting(rng, face), at, mask=_oval(face, (0, 0, 1, 1)))
+        image.save(folder / f"{index}s.png", compress_level=1)
+    return folder
+
+
+def _painting(rng: random.Random, side: int) -> Image.Image:
+    """Enlarged noise: as smooth as painted art, but nowhere flat and never repeating."""
+    knots = side // 32
+    noise = Image.frombytes("RGB", (knots, knots), rng.randbytes(3 * knots * knots))
+    return noise.resize((side, side), Image.Resampling.BICUBIC)
+
+
+def _oval(side: int, bounds: tuple[float, float, float, float]) -> Image.Image:
+    """A square mask. The oval's bounds are fractions of the side."""
+    mask = Image.new("L", (side, side))
+    ImageDraw.Draw(mask).ellipse([edge * (side - 1) for edge in bounds], 255)
+    return mask

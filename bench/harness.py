@@ -1,5 +1,6 @@
 """Runs commands, and measures their time and memory."""
 
+import os
 import shlex
 import statistics
 import subprocess
@@ -27,6 +28,14 @@ class BenchError(Exception):
 class Finished:
     seconds: float
     stdout: str
+
+
+def build(package: str, binary: str) -> Path:
+    """Builds one of the workspace's commands for release, and returns its path."""
+    command = ["cargo", "build", "--release", "--locked", "-p", package, "--bin", binary]
+    if subprocess.run(command, cwd=ROOT, check=False).returncode != 0:
+        raise BenchError(f"the build of {binary} failed")
+    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / binary
 
 
 def execute(command: Command, time_limit: float | None = None) -> Finished:
@@ -65,6 +74,15 @@ class Bench:
 
     def atlas(self, sources: Path) -> Atlas:
         return Atlas.read(self._manifest(sources))
+
+    def verify(self, sources: Path) -> None:
+        """Raises `BenchError` unless the atlas last written draws its sources."""
+        execute([self.binary, "verify", self._manifest(sources), sources])
+
+    def check_bilinear(self, sources: Path) -> None:
+        """Like `verify`, but judged by the corpus's checker, which shares no code with ours."""
+        checker = self.corpus.parent / "tools" / "check_atlas.py"
+        execute([sys.executable, checker, self._manifest(sources), sources, "--bilinear"])
 
     def _manifest(self, sources: Path) -> Path:
         return self.scratch / "atlases" / sources.name / "atlas.json"
