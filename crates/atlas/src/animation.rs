@@ -81,6 +81,13 @@ pub struct Event {
     pub argument: Option<String>,
 }
 
+impl Event {
+    /// An event, with any text that goes with it.
+    pub fn new(name: impl Into<String>, argument: Option<String>) -> Self {
+        Self { name: name.into(), argument }
+    }
+}
+
 /// A rectangle on a frame's canvas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -91,6 +98,13 @@ pub struct NamedBox {
     pub rect: Rect,
 }
 
+impl NamedBox {
+    /// A box at this place on the canvas.
+    pub fn new(name: impl Into<String>, rect: Rect) -> Self {
+        Self { name: name.into(), rect }
+    }
+}
+
 /// A point on a frame's canvas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -99,4 +113,11 @@ pub struct NamedPoint {
     pub name: String,
     /// Where it is.
     pub at: [f32; 2],
+}
+
+impl NamedPoint {
+    /// A point at this place on the canvas.
+    pub fn new(name: impl Into<String>, at: [f32; 2]) -> Self {
+        Self { name: name.into(), at }
+    }
 }

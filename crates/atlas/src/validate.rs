@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Atlas, Page, Piece, Rect};
+use crate::{Atlas, Borders, Page, Piece, Rect};
 
 /// Fractions that are not exact in binary may overshoot an edge by their rounding.
 const SLACK: f32 = 1.0 / 256.0;
@@ -19,6 +19,9 @@ impl Atlas {
             }
             if sprite.hit_mask.as_ref().is_some_and(|mask| !mask.fits(sprite.size)) {
                 return Err(format!("the hit mask of {:?} does not fit its canvas", sprite.name));
+            }
+            if sprite.borders.is_some_and(|borders| overlap(borders, sprite.size)) {
+                return Err(format!("the nine-slice borders of {:?} overlap", sprite.name));
             }
             for piece in &sprite.pieces {
                 let checked = check_piece(piece, sprite.size, &self.pages);
@@ -51,6 +54,10 @@ fn check_page(page: &Page) -> Result<(), String> {
 /// Judged alike on every system, so backslashes, drive letters and URL schemes count here too.
 fn stays_inside(file: &str) -> bool {
     !file.contains(':') && file.split(['/', '\\']).all(|part| !matches!(part, "" | ".."))
+}
+
+fn overlap(Borders { left, top, right, bottom }: Borders, [width, height]: [u32; 2]) -> bool {
+    u64::from(left) + u64::from(right) > u64::from(width) || u64::from(top) + u64::from(bottom) > u64::from(height)
 }
 
 fn check_piece(piece: &Piece, size: [u32; 2], pages: &[Page]) -> Result<(), &'static str> {
