@@ -51,7 +51,11 @@ fn verify(args: &Verify) -> Result<()> {
         let list: String = verdict.mismatches.iter().map(|mismatch| format!("\n  {mismatch}")).collect();
         bail!("{atlas} differs from its sources in {} of {sprites}; pack it again{list}", verdict.mismatches.len());
     }
-    tell(&format!("{atlas} matches its sources in all of {sprites}\n"));
+    let closeness = match verdict.largest_error {
+        0 => "exactly".into(),
+        levels => format!("with a largest error of {}", count(levels.into(), "level")),
+    };
+    tell(&format!("{atlas} matches its sources in all of {sprites}, {closeness}\n"));
     printed
 }
 

@@ -22,6 +22,9 @@ pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
     if summary.animations > 0 {
         sprites += &format!(", {}", count(summary.animations, "animation"));
     }
+    if summary.pieces > summary.sprites {
+        sprites += &format!(", {:.1} pieces a sprite", summary.pieces as f64 / summary.sprites as f64);
+    }
     let (ours, theirs) = (summary.gpu_bytes, summary.source_gpu_bytes);
     let share = 100.0 * ours as f64 / theirs.max(1) as f64;
     let rows = [

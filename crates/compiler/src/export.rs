@@ -75,10 +75,15 @@ impl<'a> Output<'a> {
         }
 
         let paths: Vec<PathBuf> = pages.iter().map(|page| self.path.with_file_name(&page.name)).collect();
-        let endangered = paths.iter().filter(|path| sources.contains(&files::real_path(path)));
+        let is_source = |path: &PathBuf| sources.contains(&files::real_path(path));
+        // An earlier page may have lost its mark to a PNG optimiser.
+        let endangered =
+            paths.iter().filter(|path| is_source(path) || files::is_art(path) && !self.earlier_pages.contains(path));
         refuse(
             endangered
-                .map(|path| Fault::new(path, "is a source, and a page would replace it; choose another -o"))
+                .map(|path| {
+                    Fault::new(path, "is no page of this atlas, and one would replace it; move it or choose another -o")
+                })
                 .collect(),
         )?;
         for (path, page) in paths.iter().zip(pages) {
@@ -89,7 +94,7 @@ impl<'a> Output<'a> {
         batch.commit()?;
 
         let current: HashSet<&PathBuf> = paths.iter().collect();
-        let left_over = self.earlier_pages.iter().filter(|page| !current.contains(page));
+        let left_over = self.earlier_pages.iter().filter(|page| !current.contains(page) && !is_source(page));
         let failures = left_over.filter_map(|page| Some((page.display(), files::remove(page).err()?)));
         Ok(failures
             .map(|(page, cause)| format!("{page}: is no longer used, but cannot be removed ({cause})"))

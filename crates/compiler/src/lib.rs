@@ -21,10 +21,12 @@
 //! # Ok::<(), marquetry_compiler::Error>(())
 //! ```
 
+mod advice;
 mod cut;
 mod error;
 mod export;
 mod files;
+mod gather;
 mod import;
 mod names;
 mod pack;
@@ -39,6 +41,8 @@ mod summary;
 pub use error::{Error, Fault};
 pub use pack::pack;
 pub use progress::{Progress, Stage};
-pub use settings::{Format, ImportSettings, Mode, PageSettings, PaintSettings, Pivot, Rule, Settings, SpriteSettings};
+pub use settings::{
+    DiceSettings, Format, ImportSettings, Mode, PageSettings, PaintSettings, Pivot, Rule, Settings, SpriteSettings,
+};
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::Summary;

@@ -6,7 +6,8 @@ use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
 use marquetry_pixels::{PngKind, encode_png};
 
 use crate::{
-    Error, Progress, Settings, Stage, Summary,
+    Error, Mode, Progress, Settings, Stage, Summary,
+    advice::Rectangles,
     cut::{Cut, cut},
     export::{Output, PageFile},
     import::Imported,
@@ -33,25 +34,38 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
     settings.check()?;
     let options = settings.pages.layout_options(settings.paint.padding);
     let output = Output::new(output)?;
+    let limit = PageLimit::of(&options)?;
 
-    let prepared = prepare(inputs, &output.earlier_files(), settings, PageLimit::of(&options)?, progress)?;
-    let cut = cut(&prepared.sprites.iter().map(|sprite| &sprite.value).collect::<Vec<_>>(), settings);
+    let mut prepared = prepare(inputs, &output.earlier_files(), settings, limit, progress)?;
+    let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
+    progress.begin(Stage::Cut, 1);
+    let cut = cut(
+        &mut prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect::<Vec<_>>(),
+        settings,
+        limit.size,
+    )?;
     progress.begin(Stage::Place, 1);
-    let together = if settings.keep_animations_together { patches_by_animation(&prepared, &cut) } else { Vec::new() };
-    let placed = place(&cut.patches, &together, &options)?;
-    progress.step();
+    let (cut, placed) = place(cut, &kept_together(&prepared, settings), &options)?;
     let pages = paint_pages(&cut, &placed, &output, settings, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, &output, settings);
     let untidy = output.write(&atlas, &pages, &prepared.files)?;
 
-    Ok(Summary { notes: [prepared.notes, untidy].concat(), ..Summary::of(&atlas) })
+    let summary = Summary::of(&atlas);
+    let advice = match settings.mode {
+        Mode::Dice => rectangles.judge_dicing(&summary, settings),
+        _ => Vec::from_iter(rectangles.suggest_dicing()),
+    };
+    Ok(Summary { notes: [prepared.notes, advice, untidy].concat(), ..summary })
 }
 
-fn patches_by_animation<'a>(prepared: &'a Imported<Sprite>, cut: &Cut) -> Vec<Together<'a>> {
-    let pieces: HashMap<_, _> = prepared.sprites.iter().map(|sprite| &sprite.name).zip(&cut.pieces).collect();
-    let together = prepared.animations.iter().map(|animation| {
-        let patches = animation.frames.iter().flat_map(|frame| pieces[&frame.sprite]).map(|piece| piece.patch);
-        Together { name: &animation.name, patches: patches.collect() }
+fn kept_together<'a>(prepared: &'a Imported<Sprite>, settings: &Settings) -> Vec<Together<'a>> {
+    if !settings.keep_animations_together {
+        return Vec::new();
+    }
+    let index: HashMap<_, _> = prepared.sprites.iter().map(|sprite| &sprite.name).zip(0..).collect();
+    let together = prepared.animations.iter().map(|animation| Together {
+        name: &animation.name,
+        sprites: animation.frames.iter().map(|frame| index[&frame.sprite]).collect(),
     });
     together.collect()
 }
@@ -83,6 +97,7 @@ fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Ou
         let Sprite { size, pivot, borders, .. } = kept.value;
         let mut sprite = atlas::Sprite::new(&kept.name, [size.width, size.height]);
         (sprite.pivot, sprite.borders) = (pivot, borders);
+        sprite.hit_mask.clone_from(&kept.value.hit_mask);
         sprite.pieces = pieces.iter().map(|&piece| placed.locate(piece)).collect();
         sprite
     });

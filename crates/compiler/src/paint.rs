@@ -11,20 +11,32 @@ use crate::{
 };
 
 /// Bilinear filtering reads one texel beyond an outline, and the first mip level one more.
-const BLEED_REACH: u32 = 2;
+pub(crate) const BLEED_REACH: u32 = 2;
 /// The rows that one thread paints at a time. A turned patch is read by columns, and this many stay in the cache.
 const BAND_ROWS: u32 = 64;
 
 pub(crate) fn paint(size: Size, patches: &[(&Patch, Spot)], settings: &PaintSettings) -> Image {
-    let mut in_band = vec![Vec::new(); size.height.div_ceil(BAND_ROWS) as usize];
+    let mut page = Image::new(size.width, size.height);
+    let (bled, unbled): (Vec<_>, Vec<_>) = patches.iter().partition(|(patch, _)| patch.bled);
+    paint_patches(&mut page, &unbled);
+    if settings.bleed && !settings.premultiply && !unbled.is_empty() {
+        page.bleed(BLEED_REACH);
+    }
+    paint_patches(&mut page, &bled);
+    if settings.premultiply {
+        page.premultiply();
+    }
+    page
+}
+
+fn paint_patches(page: &mut Image, patches: &[(&Patch, Spot)]) {
+    let mut in_band = vec![Vec::new(); page.height().div_ceil(BAND_ROWS) as usize];
     for placed @ (_, spot) in patches {
         for band in spot.ringed.y / BAND_ROWS..spot.ringed.bottom().div_ceil(BAND_ROWS) {
             in_band[band as usize].push(placed);
         }
     }
-
-    let mut page = Image::new(size.width, size.height);
-    let width = size.width as usize;
+    let width = page.width() as usize;
     let bands = page.pixels_mut().par_chunks_mut(width * BAND_ROWS as usize).zip(in_band).enumerate();
     bands.for_each(|(band, (pixels, patches))| {
         for (patch, spot) in patches {
@@ -33,13 +45,6 @@ pub(crate) fn paint(size: Size, patches: &[(&Patch, Spot)], settings: &PaintSett
             }
         }
     });
-
-    if settings.premultiply {
-        page.premultiply();
-    } else if settings.bleed {
-        page.bleed(BLEED_REACH);
-    }
-    page
 }
 
 /// Paints what the patch and its extruded edges put on row `y` of the page.

@@ -6,9 +6,15 @@ use marquetry_pixels::{MAX_PIXELS, MAX_SIDE};
 
 use crate::{
     Error,
-    cut::{Patch, Piece},
+    cut::{Cut, Patch, Piece},
+    gather::{Gathered, gather},
     names::a_few,
 };
+
+/// By how much the pages may grow to keep each sprite on one of them.
+const GATHERING_COST: f64 = 1.15;
+/// How full to plan pages when gathering. A plan whose patches do not fit is tried again looser.
+const PAGE_FILLS: [f64; 2] = [0.96, 0.8];
 
 /// The largest page that the settings allow.
 #[derive(Clone, Copy)]
@@ -65,6 +71,10 @@ pub(crate) struct Spot {
 }
 
 impl Placed {
+    fn texels(&self) -> u64 {
+        self.pages.iter().map(|page| page.area()).sum()
+    }
+
     /// The piece as the manifest states it.
     pub(crate) fn locate(&self, Piece { canvas, patch, part }: Piece) -> atlas::Piece {
         let Spot { page, texels, turned, .. } = self.spots[patch];
@@ -77,23 +87,26 @@ impl Placed {
     }
 }
 
-/// Patches that must share a page, and the name of the animation that asks for it.
+/// Sprites that must share a page, and the name of their animation.
 pub(crate) struct Together<'a> {
     pub(crate) name: &'a str,
-    pub(crate) patches: Vec<usize>,
+    pub(crate) sprites: Vec<usize>,
 }
 
-pub(crate) fn place(patches: &[Patch], together: &[Together], options: &Options) -> Result<Placed, Error> {
-    let limit = PageLimit::of(options)?;
-    let groups = groups(patches.len(), together);
-    let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
-    for &patch in together.iter().flat_map(|set| &set.patches) {
-        items[patch].group = Some(groups[patch] as u32);
+impl Together<'_> {
+    fn patches(&self, cut: &Cut) -> Vec<usize> {
+        self.sprites.iter().flat_map(|&sprite| &cut.pieces[sprite]).map(|piece| piece.patch).collect()
     }
+}
 
-    let layout = layout::pack(&items, options).map_err(|error| match error {
+/// Places the cut, or one with some patches stored twice if that keeps sprites on one page and costs little.
+pub(crate) fn place(cut: Cut, together: &[Together], options: &Options) -> Result<(Cut, Placed), Error> {
+    let limit = PageLimit::of(options)?;
+    let sets = |cut: &Cut| together.iter().map(|set| set.patches(cut)).collect::<Vec<_>>();
+    let placed = place_sets(&cut.patches, &sets(&cut), options, limit).map_err(|error| match error {
         layout::Error::GroupTooLarge { groups: failed, page, .. } => {
-            let has_failed = |set: &&Together| set.patches.iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
+            let groups = groups(cut.patches.len(), &sets(&cut));
+            let has_failed = |set: &&Together| set.patches(&cut).iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
             let names = a_few(together.iter().filter(has_failed).map(|set| set.name));
             Error::Unpackable(format!(
                 "the frames of {names} do not fit on one page of {page}; raise --max-size or drop --keep-animations-together"
@@ -101,6 +114,36 @@ pub(crate) fn place(patches: &[Patch], together: &[Together], options: &Options)
         }
         other => Error::Unpackable(other.to_string()),
     })?;
+
+    let page_of = |piece: &Piece| placed.spots[piece.patch].page;
+    if cut.pieces.iter().any(|pieces| pieces.iter().any(|piece| page_of(piece) != page_of(&pieces[0]))) {
+        let most = (placed.texels() as f64 * GATHERING_COST) as u64;
+        for fill in PAGE_FILLS {
+            if let Some(Gathered { cut, pages }) =
+                gather(&cut, options.gap, (limit.size.area() as f64 * fill) as u64, most)
+                && let Ok(gathered) = place_sets(&cut.patches, &[pages, sets(&cut)].concat(), options, limit)
+                && gathered.texels() <= most
+            {
+                return Ok((cut, gathered));
+            }
+        }
+    }
+    Ok((cut, placed))
+}
+
+/// The patches of each set share a page.
+fn place_sets(
+    patches: &[Patch],
+    sets: &[Vec<usize>],
+    options: &Options,
+    limit: PageLimit,
+) -> Result<Placed, layout::Error> {
+    let groups = groups(patches.len(), sets);
+    let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
+    for &patch in sets.iter().flatten() {
+        items[patch].group = Some(groups[patch] as u32);
+    }
+    let layout = layout::pack(&items, options)?;
 
     let spots = patches.iter().zip(&items).zip(&layout.places).map(|((patch, item), place)| {
         let as_stored = |width, height| if place.turned { (height, width) } else { (width, height) };
@@ -117,8 +160,8 @@ pub(crate) fn place(patches: &[Patch], together: &[Together], options: &Options)
     Ok(Placed { spots: spots.collect(), pages: layout.pages })
 }
 
-/// A group for each patch. Animations that share a frame share a page, so their groups are joined.
-fn groups(patches: usize, together: &[Together]) -> Vec<usize> {
+/// A group for each patch. Sets that share a patch share a page, so their groups are joined.
+fn groups(patches: usize, sets: &[Vec<usize>]) -> Vec<usize> {
     fn root(parents: &mut [usize], mut patch: usize) -> usize {
         while parents[patch] != patch {
             parents[patch] = parents[parents[patch]];
@@ -127,7 +170,7 @@ fn groups(patches: usize, together: &[Together]) -> Vec<usize> {
         patch
     }
     let mut parents: Vec<usize> = (0..patches).collect();
-    for &[a, b] in together.iter().flat_map(|set| set.patches.array_windows()) {
+    for &[a, b] in sets.iter().flat_map(|set| set.array_windows()) {
         let (a, b) = (root(&mut parents, a), root(&mut parents, b));
         parents[a.max(b)] = a.min(b);
     }

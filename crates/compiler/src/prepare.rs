@@ -7,12 +7,13 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use marquetry_atlas::Borders;
+use marquetry_atlas::{Borders, HitMask};
 use marquetry_layout::Size;
 use marquetry_pixels::{Image, Rect};
 
 use crate::{
-    Error, Progress, Rule, Settings, SpriteSettings,
+    Error, Mode, Progress, Rule, Settings,
+    cut::dice,
     import::{Imported, Source, import},
     place::PageLimit,
 };
@@ -24,6 +25,9 @@ pub(crate) struct Sprite {
     pub(crate) kept: Rect,
     /// The pixels of that part, unless it is blank. Identical pictures are one allocation.
     pub(crate) picture: Option<Arc<Image>>,
+    /// Whether the picture has one more pixel all round: what bilinear filtering reads there.
+    pub(crate) fringed: bool,
+    pub(crate) hit_mask: Option<HitMask>,
     pub(crate) pivot: Option<[f32; 2]>,
     pub(crate) borders: Option<Borders>,
 }
@@ -36,7 +40,7 @@ pub(crate) fn prepare(
     progress: &dyn Progress,
 ) -> Result<Imported<Sprite>, Error> {
     let (rules, pictures) = (&settings.sprites, Pictures::default());
-    let keep = |source| prepare_one(source, rules, limit, &pictures);
+    let keep = |source| prepare_one(source, settings, limit, &pictures);
     let mut prepared = import(inputs, own_output, &settings.import, progress, keep)?;
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     prepared.notes.extend(Rule::unused(&rules.pivot, "pivot", names.clone()));
@@ -44,13 +48,9 @@ pub(crate) fn prepare(
     Ok(prepared)
 }
 
-fn prepare_one(
-    source: Source,
-    rules: &SpriteSettings,
-    limit: PageLimit,
-    pictures: &Pictures,
-) -> Result<Sprite, String> {
+fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: &Pictures) -> Result<Sprite, String> {
     let Source { name, canvas, borders } = source;
+    let rules = &settings.sprites;
     let size = Size::new(canvas.width(), canvas.height());
     let borders = Rule::find(&rules.borders, &name).or(borders);
     if let Some(Borders { left, top, right, bottom }) = borders
@@ -63,13 +63,38 @@ fn prepare_one(
     let kept = if trimmed { canvas.bounds_above(rules.trim_threshold) } else { canvas.rect() };
     let blank = kept.intersection(canvas.bounds()).is_empty();
     let stored = Size::new(kept.width, kept.height);
+    let fringed = settings.mode == Mode::Dice && borders.is_none();
+    if fringed && size.width.max(size.height) > dice::MAX_SIDE {
+        return Err(format!("{size} is beyond the limit of {} pixels a side for dicing; split it", dice::MAX_SIDE));
+    }
     // Refused here and not when placing, so that one run names every bad file, and none of them is kept in memory.
-    if !blank && !limit.holds(stored, borders.is_some()) {
+    if !blank && !fringed && !limit.holds(stored, borders.is_some()) {
         let (when, page) = (if trimmed { " after trimming" } else { "" }, limit.size);
         return Err(format!("is {stored}{when}, but a page is at most {page}; raise --max-size or scale it down"));
     }
-    let picture = (!blank).then(|| pictures.intern(canvas.into_crop(kept)));
-    Ok(Sprite { size, kept, picture, pivot: Rule::find(&rules.pivot, &name).map(|pivot| pivot.on(size)), borders })
+    let solid = |x, y| kept.contains(x, y) && canvas.pixel(x, y)[3] > rules.hit_threshold;
+    let hit_mask = rules.hit_mask.then(|| HitMask::from_fn([size.width, size.height], solid));
+    let picture = (!blank).then(|| canvas.into_crop(kept));
+    let picture = picture.map(|image| pictures.intern(if fringed { with_fringe(&image, kept, size) } else { image }));
+    let pivot = Rule::find(&rules.pivot, &name).map(|pivot| pivot.on(size));
+    Ok(Sprite { size, kept, picture, fringed, hit_mask, pivot, borders })
+}
+
+/// The fringe repeats the canvas's edge, as a clamping GPU does, and is clear beyond a trimmed one.
+fn with_fringe(image: &Image, kept: Rect, canvas: Size) -> Image {
+    let mut fringed = Image::new(kept.width + 2, kept.height + 2);
+    let rows = u32::from(kept.y > 0)..kept.height + 1 + u32::from(kept.bottom() == canvas.height);
+    for y in rows {
+        let (from, to) = (image.row(y.clamp(1, kept.height) - 1), fringed.row_mut(y));
+        to[1..=from.len()].copy_from_slice(from);
+        if kept.x == 0 {
+            to[0] = from[0];
+        }
+        if kept.right() == canvas.width {
+            to[from.len() + 1] = from[from.len() - 1];
+        }
+    }
+    fringed
 }
 
 /// The distinct pictures so far, by their hash, which is worked out before the lock is taken.

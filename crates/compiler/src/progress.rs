@@ -17,6 +17,8 @@ impl Progress for () {}
 pub enum Stage {
     /// Reading the sources, a step a file.
     Read,
+    /// Cutting sprites into pieces.
+    Cut,
     /// Searching for the layout.
     Place,
     /// Painting and encoding, a step a page.
@@ -29,6 +31,7 @@ impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Read => "Reading",
+            Self::Cut => "Cutting",
             Self::Place => "Placing",
             Self::Paint => "Painting",
             Self::Unpack => "Unpacking",

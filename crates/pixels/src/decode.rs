@@ -36,6 +36,9 @@ pub enum DecodeError {
     /// The file starts as this format but breaks its rules.
     #[error("the {0} data is damaged or cut short ({1}); restore the file or export it again")]
     Damaged(Format, String),
+    /// The file is a rare kind of this format, which is not read.
+    #[error("this kind of {0} is not supported ({1}); export it as 8-bit PNG")]
+    Unsupported(Format, String),
 }
 
 /// A still image, or one frame of an animation.
@@ -93,7 +96,7 @@ pub fn decode(bytes: &[u8]) -> Result<Frames<'_>, DecodeError> {
         Format::Jpeg if !jpeg_is_whole(bytes) => Err(DecodeError::Damaged(format, "it has no end marker".into())),
         Format::Jpeg => still(format, JpegDecoder::new(file).map_err(damaged)?),
         Format::Bmp => still(format, BmpDecoder::new(file).map_err(damaged)?),
-        Format::Tga => still(format, TgaDecoder::new(file).map_err(damaged)?),
+        Format::Tga => tga(bytes),
         Format::Gif => {
             let decoder = GifDecoder::new(file).map_err(damaged)?;
             animation(format, decoder.dimensions(), decoder)
@@ -107,7 +110,10 @@ pub fn decode(bytes: &[u8]) -> Result<Frames<'_>, DecodeError> {
 }
 
 fn damaged(format: Format) -> impl Fn(ImageError) -> DecodeError + Copy {
-    move |error| DecodeError::Damaged(format, error.to_string())
+    move |error| match error {
+        ImageError::Unsupported(kind) => DecodeError::Unsupported(format, kind.to_string()),
+        error => DecodeError::Damaged(format, error.to_string()),
+    }
 }
 
 fn check_size(format: Format, (width, height): (u32, u32)) -> Result<u64, DecodeError> {
@@ -158,6 +164,23 @@ fn animation<'a>(
         Ok(Frame { canvas: canvas_of(frame.into_buffer()), ms })
     });
     Ok(Frames { frames: Box::new(frames), repeat })
+}
+
+/// Writers disagree on what TGA's spare bits mean.
+fn tga(bytes: &[u8]) -> Result<Frames<'_>, DecodeError> {
+    let format = Format::Tga;
+    let decoder = TgaDecoder::new(Cursor::new(bytes)).map_err(damaged(format))?;
+    let alpha_bits = bytes[17] & 0x0F;
+    if alpha_bits == 1 {
+        return Err(DecodeError::Unsupported(format, "its one bit of alpha may mean opaque or clear".into()));
+    }
+    check_size(format, decoder.dimensions())?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged(format))?.into_rgba8();
+    // An undeclared fourth byte is alpha if it is used at all.
+    if alpha_bits == 0 && image.pixels().all(|pixel| pixel[3] == 0) {
+        image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+    }
+    Ok(Frames::still(canvas_of(image)))
 }
 
 /// PNG is most of all input, so it is read row by row, straight into a canvas.

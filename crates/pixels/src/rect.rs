@@ -37,6 +37,11 @@ impl Rect {
         self.width == 0 || self.height == 0
     }
 
+    /// Whether the pixel at `x, y` is in it.
+    pub const fn contains(self, x: u32, y: u32) -> bool {
+        self.x <= x && x < self.right() && self.y <= y && y < self.bottom()
+    }
+
     /// The pixels in both. If there are none, this is `Rect::default()`.
     pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));

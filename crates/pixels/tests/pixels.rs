@@ -158,3 +158,13 @@ fn an_animated_png_gives_its_frames() {
     let read: Vec<_> = frames.flatten().map(|frame| (frame.canvas.pixel(0, 0), frame.ms)).collect();
     assert_eq!(read, [(RED, 50), ([0, 9, 0, 255], 50)]);
 }
+
+#[test]
+fn the_spare_bits_of_a_tga_are_not_guessed_wrongly() {
+    let tga = |depth, alpha_bits, pixel: &[u8]| {
+        [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, depth, alpha_bits], pixel].concat()
+    };
+    assert_eq!(canvases(&tga(32, 0, &[0, 0, 255, 0])).unwrap()[0].pixel(0, 0), RED);
+    assert_eq!(canvases(&tga(32, 8, &[0, 0, 255, 0])).unwrap()[0].pixel(0, 0), CLEAR);
+    assert!(matches!(canvases(&tga(16, 1, &[0, 0x7C])), Err(DecodeError::Unsupported(..))));
+}

@@ -58,13 +58,25 @@ fn every_kind_of_png_reads_right() {
     dir.exits_on(0, "pack -o atlas.json", &[&corpus.join("pngsuite")]);
     dir.run("unpack atlas.json -o back");
     assert_eq!(dir.files("back").len(), 161);
-    // The checker's Pillow misses the transparent colour of 4-bit grey, so that file is held to its 16-bit twin.
-    let alpha = |file| dir.image(file).pixels().iter().map(|pixel| pixel[3]).collect::<Vec<_>>();
-    assert_eq!(alpha("back/tbbn0g04.png"), alpha("back/tbwn0g16.png"));
+    // The checker's Pillow misses the transparent colour of 4-bit grey, which in this file is white.
+    let grey = dir.image("back/tbbn0g04.png");
+    assert!(grey.pixel(0, 0)[3] == 0 && grey.pixel(16, 16)[3] == 255 && !grey.pixels().contains(&[255; 4]));
     for file in dir.files("back").keys().filter(|file| *file != "tbbn0g04.png") {
         dir.write(&format!("rest/{file}"), fs::read(corpus.join("pngsuite").join(file)).unwrap());
     }
     pack_and_check(&corpus, &dir.path("rest"), "", "");
+}
+
+#[test]
+fn every_variant_set_is_exact_under_filtering_and_smaller_than_the_peers() {
+    let Some(corpus) = corpus() else { return };
+    for set in table(&corpus.join("variants/BASELINES.tsv")) {
+        let peer = |name: &str| set[name].parse::<u64>().unwrap();
+        let flags = format!("--mode dice --quads {}", peer("peer_quads") / peer("sprites"));
+        let summary = pack_and_check(&corpus, &corpus.join("variants").join(&set["set"]), &flags, "--bilinear");
+        assert!(summary["pieces"].as_u64().unwrap() <= peer("peer_quads"), "{}: {summary}", set["set"]);
+        assert!(summary["texels"].as_u64().unwrap() * 100 <= peer("peer_texels") * 95, "{}: {summary}", set["set"]);
+    }
 }
 
 #[test]

@@ -43,11 +43,21 @@ fn files_and_globs_are_inputs_too() {
         ("art/**/*.png", &["B", "a", "deep/er/c"]),
         ("art/de*", &["deep/er/c"]),
         ("art/deep/er/c.png odd[1]", &["c", "e"]),
+        ("odd[1]/*.png", &["e"]),
         ("odd[1] ./odd[1]/e.png", &["e"]),
     ] {
         dir.run(&format!("pack {inputs} -o atlas.json"));
         assert_eq!(names(&dir.atlas("atlas.json")), expected, "{inputs}");
     }
+}
+
+#[test]
+fn an_input_that_gives_nothing_is_mentioned() {
+    let dir = Scratch::new();
+    dir.png("art/a.png", &noise(3, 3, 0));
+    dir.write("notes.txt", "");
+    dir.write("sounds/step.wav", "RIFF");
+    dir.run("pack art notes.txt sounds -o atlas.json").says(&["notes.txt", "sounds: gives no sprite"]);
 }
 
 #[cfg(unix)]
@@ -56,7 +66,9 @@ fn links_are_followed_but_not_in_circles() {
     let dir = Scratch::new();
     dir.png("art/a.png", &noise(3, 3, 0));
     dir.png("common/b.png", &noise(3, 3, 1));
-    for (target, link) in [("../common", "art/linked"), (".", "art/loop"), ("gone", "art/.#lock")] {
+    for (target, link) in
+        [("../common", "art/linked"), (".", "art/loop"), ("gone", "art/.#lock"), ("gone", "art/notes.txt")]
+    {
         std::os::unix::fs::symlink(target, dir.path(link)).unwrap();
     }
     assert_eq!(names(&dir.pack("")), ["a", "linked/b"]);

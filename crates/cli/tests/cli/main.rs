@@ -1,6 +1,7 @@
 //! The real binary, run in scratch folders.
 
 mod corpus;
+mod dice;
 mod failures;
 mod import;
 mod layout;

@@ -49,8 +49,21 @@ fn a_page_never_replaces_a_source() {
     let dir = four_sprites();
     dir.png("art/hero-0.png", &noise(5, 5, 9));
     let before = dir.files("art");
-    dir.exits(1, "pack art -o art/hero.json").says(&["hero-0.png", "is a source"]);
+    dir.exits(1, "pack art -o art/hero.json").says(&["hero-0.png", "would replace it"]);
+    dir.exits(1, "pack art/1.png -o art/hero.json").says(&["hero-0.png", "would replace it"]);
+    dir.pack("");
+    dir.exits(1, "inspect out/atlas.json --picture art/1.png");
     assert_eq!(dir.files("art"), before);
+}
+
+#[test]
+fn a_named_source_in_an_earlier_pages_place_is_packed_and_kept() {
+    let dir = four_sprites();
+    dir.pack("--max-size 32");
+    dir.png("out/atlas-1.png", &noise(5, 5, 9));
+    dir.run("pack art out/atlas-1.png -o out/atlas.json");
+    assert!(dir.atlas("out/atlas.json").sprite("atlas-1").is_some());
+    assert_eq!(dir.image("out/atlas-1.png"), noise(5, 5, 9));
 }
 
 #[test]

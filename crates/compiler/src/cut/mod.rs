@@ -1,13 +1,15 @@
 //! Cuts sprites into pieces. A mode is a way of doing this, and no later stage asks which it was.
 
+pub(crate) mod dice;
 mod rect;
 
 use std::sync::Arc;
 
 use marquetry_atlas::Rect;
+use marquetry_layout::Size;
 use marquetry_pixels::Image;
 
-use crate::{Mode, Settings, prepare::Sprite};
+use crate::{Error, Mode, Settings, prepare::Sprite};
 
 pub(crate) struct Cut {
     pub(crate) patches: Vec<Patch>,
@@ -23,6 +25,8 @@ pub(crate) struct Patch {
     /// The edges that are repeated across the ring. Beyond the others it stays clear.
     pub(crate) extruded: Edges,
     pub(crate) upright: bool,
+    /// Whether its transparent texels already have their colour.
+    pub(crate) bled: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +37,10 @@ pub(crate) struct Edges {
     pub(crate) bottom: bool,
 }
 
+impl Edges {
+    const ALL: Self = Self { left: true, top: true, right: true, bottom: true };
+}
+
 /// A part of a sprite's canvas, and the part of a patch that it shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece {
@@ -41,10 +49,17 @@ pub(crate) struct Piece {
     pub(crate) part: Rect,
 }
 
-pub(crate) fn cut(sprites: &[&Sprite], settings: &Settings) -> Cut {
-    match settings.mode {
-        Mode::Rect => rect::cut(sprites, settings.paint.extrude),
+/// Takes the sprites' pictures, which are then held only as far as patches need them.
+pub(crate) fn cut(sprites: &mut [&mut Sprite], settings: &Settings, page: Size) -> Result<Cut, Error> {
+    let mut cut = Cut { patches: Vec::new(), pieces: vec![Vec::new(); sprites.len()] };
+    let mut extrude = settings.paint.extrude;
+    if settings.mode == Mode::Dice {
+        dice::cut(sprites, settings, page, &mut cut)?;
+        extrude = extrude.max(1);
     }
+    // In every mode, nine-slice sprites are left for this.
+    rect::cut(sprites, extrude, &mut cut);
+    Ok(cut)
 }
 
 fn fractional(rect: marquetry_pixels::Rect) -> Rect {

@@ -5,13 +5,19 @@ use std::{collections::HashMap, sync::Arc};
 use super::{Cut, Edges, Patch, Piece, fractional};
 use crate::prepare::Sprite;
 
-pub(super) fn cut(sprites: &[&Sprite], extrude: u32) -> Cut {
-    let mut patches: Vec<Patch> = Vec::new();
+/// Takes the pictures that are left, and gives their sprites a piece in `cut`.
+pub(super) fn cut(sprites: &mut [&mut Sprite], extrude: u32, Cut { patches, pieces }: &mut Cut) {
     let mut patch_of = HashMap::new();
-    let mut piece_of = |sprite: &Sprite| {
-        let image = sprite.picture.as_ref()?;
-        let index = *patch_of.entry(Arc::as_ptr(image)).or_insert_with(|| {
-            patches.push(Patch { image: image.clone(), ring: extrude, extruded: Edges::default(), upright: false });
+    for (sprite, pieces) in sprites.iter_mut().zip(pieces) {
+        let Some(image) = sprite.picture.take() else { continue };
+        let index = *patch_of.entry(Arc::as_ptr(&image)).or_insert_with(|| {
+            patches.push(Patch {
+                image: image.clone(),
+                ring: extrude,
+                extruded: Edges::default(),
+                upright: false,
+                bled: false,
+            });
             patches.len() - 1
         });
         // If sprites that share a patch disagree, extrusion wins: a seam between tiles shows more than a crisp edge.
@@ -21,8 +27,6 @@ pub(super) fn cut(sprites: &[&Sprite], extrude: u32) -> Cut {
         extruded.right |= kept.right() == sprite.size.width;
         extruded.bottom |= kept.bottom() == sprite.size.height;
         *upright |= sprite.borders.is_some();
-        Some(Piece { canvas: fractional(kept), patch: index, part: fractional(image.rect()) })
-    };
-    let pieces = sprites.iter().map(|sprite| Vec::from_iter(piece_of(sprite))).collect();
-    Cut { patches, pieces }
+        pieces.push(Piece { canvas: fractional(kept), patch: index, part: fractional(image.rect()) });
+    }
 }

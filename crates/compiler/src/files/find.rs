@@ -2,10 +2,11 @@
 
 use std::{
     ffi::OsStr,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use globset::{GlobBuilder, GlobMatcher};
+use marquetry_pixels::Format;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
@@ -38,6 +39,10 @@ pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
     (search.found, search.faults)
 }
 
+pub(crate) fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
 /// The path with its links and dots resolved, if the file exists.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
@@ -52,21 +57,18 @@ struct Search {
 impl Search {
     /// A glob's leading folders count as the input folder. A folder that it matches is taken whole.
     fn glob(&mut self, input: &Path) -> Result<(), String> {
-        let is_literal = |part: &Component| !part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{']);
-        let folder: PathBuf = input.components().take_while(is_literal).collect();
-        let pattern = slashed(input.strip_prefix(&folder).unwrap_or(input));
-        if pattern.is_empty() {
+        let folder = input.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
+        let pattern = slashed(input.strip_prefix(folder).unwrap_or(input));
+        if !pattern.contains(['*', '?', '[', '{']) {
             return Err("there is no such file or folder; check the path".into());
         }
         let glob = GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build();
         let glob = glob.map_err(|error| format!("this is neither a file nor a valid glob ({})", error.kind()))?;
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { &folder };
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
 
         let before = self.found.len();
-        if folder.is_dir() {
-            self.walk(folder, depth, Some(&glob.compile_matcher()));
-        }
+        self.walk(folder, depth, Some(&glob.compile_matcher()));
         if self.found.len() == before { Err("no file matches; check the glob".into()) } else { Ok(()) }
     }
 
@@ -99,7 +101,10 @@ impl Search {
                 Err(error) => {
                     // A link back to a folder above holds nothing new, and editors' lock files are dangling links.
                     let path = error.path().unwrap_or(folder);
-                    let wanted = error.depth() == 0 || !path.file_name().is_some_and(is_clutter) && matches(path);
+                    let may_be_art =
+                        path.extension().is_none_or(|e| Format::of_extension(&e.to_string_lossy()).is_some());
+                    let wanted =
+                        error.depth() == 0 || may_be_art && !path.file_name().is_some_and(is_clutter) && matches(path);
                     if let Some(cause) = error.io_error().filter(|_| wanted) {
                         self.faults.push(Fault::new(path, format!("cannot be read ({cause}); repair or remove it")));
                     }

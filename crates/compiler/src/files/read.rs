@@ -4,6 +4,8 @@ use std::{
     path::Path,
 };
 
+use marquetry_pixels::{Format, is_marked};
+
 use crate::Fault;
 
 /// The largest image, stored with no compression, still fits.
@@ -45,6 +47,11 @@ impl<'a> Opened<'a> {
         }
         Ok(self.bytes)
     }
+}
+
+/// Whether there is an image at `path` that Marquetry did not make.
+pub(crate) fn is_art(path: &Path) -> bool {
+    Opened::new(path).is_ok_and(|file| Format::of(file.head()).is_some() && !is_marked(file.head()))
 }
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Fault {

@@ -56,7 +56,7 @@ pub(crate) fn import<T: Send>(
     keep: impl Fn(Source) -> Result<T, String> + Sync,
 ) -> Result<Imported<T>, Error> {
     let (mut found, mut faults) = files::find(inputs);
-    found.retain(|file| !own_output.contains(&file.real_path));
+    found.retain(|file| !own_output.contains(&file.real_path) || file.direct && files::is_art(&file.path));
     found.par_sort_by(|a, b| natural_order(&a.name, &b.name).then_with(|| a.real_path.cmp(&b.real_path)));
     found.dedup_by(|a, b| a.name == b.name && a.real_path == b.real_path);
 
@@ -79,6 +79,7 @@ pub(crate) fn import<T: Send>(
             }
             Ok(Outcome::Compiled) => compiled.push(file.path.display()),
             Ok(Outcome::UnreadArt) => unread.push(file.path.display()),
+            Ok(Outcome::NoArt) if file.direct => unread.push(file.path.display()),
             Ok(Outcome::NoArt) => {}
             Err(fault) => faults.push(fault),
         }
@@ -95,8 +96,14 @@ pub(crate) fn import<T: Send>(
     }
     if sprites.is_empty() {
         let inputs = a_few(inputs.iter().map(|input| input.display()));
-        let message = format!("there is no PNG, JPEG, WebP, GIF, BMP or TGA image in {inputs}; check the path");
+        let message = format!("there is no PNG, JPEG, WebP, GIF, BMP or TGA image to pack in {inputs}; check the path");
         return Err(Error::Unpackable(notes.iter().fold(message, |text, note| text + "\n  " + note)));
+    }
+    let used = || found.iter().filter(|file| files.contains(&file.real_path));
+    for folder in
+        inputs.iter().filter(|input| files::is_folder(input) && !used().any(|file| file.path.starts_with(input)))
+    {
+        notes.push(format!("{}: gives no sprite", folder.display()));
     }
     if settings.sequences {
         sequence::add_numbered(&stills, settings, &mut animations, &mut notes);

@@ -1,10 +1,12 @@
 //! Every choice that a user has. A field is also the flag of the same name, and its comment is the flag's help.
 
+mod dice;
 mod pages;
 mod rule;
 mod values;
 
 use clap::{ArgAction, Args, ValueEnum};
+pub use dice::DiceSettings;
 use marquetry_atlas::Borders;
 use marquetry_layout::Size;
 pub use pages::PageSettings;
@@ -47,12 +49,22 @@ pub struct Settings {
     /// What goes between and under the sprites.
     #[command(flatten, next_help_heading = "Paint")]
     pub paint: PaintSettings,
+
+    /// How dice mode cuts.
+    #[command(flatten, next_help_heading = "Dice mode")]
+    pub dice: DiceSettings,
 }
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.paint.padding.max(self.paint.extrude) > MAX_MARGIN {
             return Err(Error::Settings(format!("--padding and --extrude may be at most {MAX_MARGIN}")));
+        }
+        if self.mode != Mode::Dice && self.dice != DiceSettings::default() {
+            return Err(Error::Settings("--quads, --block and --tolerance need --mode dice".into()));
+        }
+        if [self.dice.quads, self.dice.block].contains(&Some(0)) {
+            return Err(Error::Settings("--quads and --block must be above zero".into()));
         }
         match self.import.fps.iter().find(|rule| !(0.001..=1000.0).contains(&rule.value)) {
             Some(rule) => Err(Error::Settings(format!("--fps {} is not between 0.001 and 1000", rule.value))),
@@ -68,6 +80,8 @@ pub enum Mode {
     /// One trimmed rectangle a sprite, which every engine can draw
     #[default]
     Rect,
+    /// Many rectangles a sprite, with what sprites share stored once. For character variants
+    Dice,
 }
 
 /// A kind of manifest.
@@ -121,11 +135,26 @@ pub struct SpriteSettings {
     /// Nine-slice borders in pixels, or one number for all four. Such sprites are neither trimmed nor turned
     #[arg(long, value_name = "[GLOB=]L,T,R,B", value_parser = Rule::parser(values::borders))]
     pub borders: Vec<Rule<Borders>>,
+
+    /// Store a one-bit mask of each sprite, so that a game can tell whether a point is on it
+    #[arg(long)]
+    pub hit_mask: bool,
+
+    /// The mask holds the pixels whose alpha is above this
+    #[arg(long, value_name = "ALPHA", default_value_t = 0, requires = "hit_mask")]
+    pub hit_threshold: u8,
 }
 
 impl Default for SpriteSettings {
     fn default() -> Self {
-        Self { trim: true, trim_threshold: 0, pivot: Vec::new(), borders: Vec::new() }
+        Self {
+            trim: true,
+            trim_threshold: 0,
+            pivot: Vec::new(),
+            borders: Vec::new(),
+            hit_mask: false,
+            hit_threshold: 0,
+        }
     }
 }
 

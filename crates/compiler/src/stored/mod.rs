@@ -1,5 +1,6 @@
 //! An atlas on disk, and the ways back from it to pictures.
 
+mod bilinear;
 mod picture;
 mod recipe;
 mod redraw;

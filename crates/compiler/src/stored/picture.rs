@@ -6,7 +6,10 @@ use marquetry_atlas::{Alpha, Piece};
 use marquetry_pixels::{Canvas, Image, MAX_PIXELS, PngKind, Rect, Rgba, encode_png, premultiplied};
 
 use super::StoredAtlas;
-use crate::{Error, files::Batch};
+use crate::{
+    Error, Fault,
+    files::{self, Batch},
+};
 
 const MARGIN: u32 = 8;
 const CHECKER_SIDE: u32 = 8;
@@ -23,6 +26,11 @@ impl StoredAtlas {
             return Err(Error::Settings(format!("{}: name a picture that ends in .png", path.display())));
         }
         self.guard([path])?;
+        if files::is_art(path) {
+            return Err(
+                Fault::new(path, "is an image that the picture would replace; move it or choose another name").into()
+            );
+        }
         let frames = self.arrange();
         let all = frames.iter().copied().fold(Rect::default(), Rect::union);
         if all.area() > MAX_PIXELS {

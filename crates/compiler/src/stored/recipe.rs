@@ -3,7 +3,7 @@ use marquetry_layout::Size;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, ImportSettings, Rule, Settings};
+use crate::{Error, ImportSettings, Mode, Rule, Settings};
 
 /// The settings that change what a sprite should look like. They travel in the manifest, so `verify` needs no flags.
 #[derive(Default, Serialize, Deserialize)]
@@ -11,6 +11,10 @@ use crate::{Error, ImportSettings, Rule, Settings};
 pub(crate) struct Recipe {
     cell: Vec<CellRule>,
     pub(super) trim_threshold: u8,
+    pub(super) hit_threshold: u8,
+    pub(super) tolerance: u8,
+    /// Whether the atlas is exact under bilinear filtering too.
+    pub(super) bilinear: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +29,13 @@ impl Recipe {
         let cell = settings.import.cell.iter();
         let cell = cell
             .map(|rule| CellRule { glob: rule.glob().map(Into::into), size: [rule.value.width, rule.value.height] });
-        Self { cell: cell.collect(), trim_threshold: settings.sprites.trim_threshold }
+        Self {
+            cell: cell.collect(),
+            trim_threshold: if settings.sprites.trim { settings.sprites.trim_threshold } else { 0 },
+            hit_threshold: settings.sprites.hit_threshold,
+            tolerance: settings.dice.tolerance.unwrap_or(0),
+            bilinear: settings.mode == Mode::Dice,
+        }
     }
 
     pub(super) fn from_atlas(atlas: &Atlas) -> serde_json::Result<Self> {

@@ -1,0 +1,144 @@
+//! Dice mode: sprites are cut into rectangles, and what they share is stored once.
+//!
+//! Bilinear filtering draws the square between four pixel centres from those four pixels alone. Such a square is a
+//! *joint* here, and cuts run between joints, that is through pixel centres. A piece of w x h joints is stored as its
+//! (w+1)(h+1) pixels and never samples anything else, so it is exact, and patches need no gap. Joint `x, y` has the
+//! canvas's point `x, y` at its middle.
+
+mod area;
+mod assemble;
+mod axis;
+mod blocks;
+mod budget;
+mod guillotine;
+mod matches;
+mod snap;
+mod store;
+mod survey;
+mod variant;
+
+use std::{collections::HashMap, sync::Arc};
+
+use area::Area;
+use assemble::{Dicing, Quad, Texture};
+use marquetry_atlas as atlas;
+use marquetry_layout::Size;
+use marquetry_pixels::{Image, Rect};
+pub(crate) use snap::distance;
+use store::{Store, Window};
+use variant::Variant;
+
+use super::{Cut, Piece};
+use crate::{Error, Settings, prepare::Sprite};
+
+/// The longest side of a canvas that is diced, so that a joint's position fits 16 bits.
+pub(crate) const MAX_SIDE: u32 = 32_000;
+
+/// A distinct picture with its fringe, and where the first sprite that shows it has it.
+struct Picture {
+    image: Arc<Image>,
+    origin: [u32; 2],
+    sprites: u32,
+}
+
+impl Picture {
+    fn rect(&self) -> Rect {
+        Rect { x: self.origin[0], y: self.origin[1], ..self.image.rect() }
+    }
+
+    fn local(&self, rect: Rect) -> Rect {
+        Rect { x: rect.x - self.origin[0], y: rect.y - self.origin[1], ..rect }
+    }
+
+    fn window(&self, corner: [i32; 2], size: [u32; 2]) -> Window<'_> {
+        Window { bare: store::crop(&self.image, corner, size), picture: &self.image, corner }
+    }
+
+    /// The pixels that these joints depend on.
+    fn window_of(&self, area: Area) -> Window<'_> {
+        let corner = [area.left - self.origin[0] as i32, area.top - self.origin[1] as i32];
+        self.window(corner, [area.width() as u32 + 1, area.height() as u32 + 1])
+    }
+}
+
+/// Takes the pictures of the sprites that have a fringe, and gives those sprites their pieces in `cut`.
+pub(super) fn cut(sprites: &mut [&mut Sprite], settings: &Settings, page: Size, cut: &mut Cut) -> Result<(), Error> {
+    let (mut pictures, shown) = take_pictures(sprites);
+    if let Some(tolerance @ 1..) = settings.dice.tolerance {
+        snap::snap(&mut pictures, tolerance);
+    }
+
+    let mut store = Store::new(&mut cut.patches, &settings.paint);
+    let [width, height] = [page.width, page.height].map(|side| side.saturating_sub(2 * store.ring));
+    if width.min(height) < settings.dice.block.map_or(2, |side| side.saturating_add(2)) {
+        return Err(Error::Settings(format!("a page of {page} is too small for a diced piece; raise --max-size")));
+    }
+    if let Some(side) = settings.dice.block {
+        for (sprite, picture) in shown {
+            cut.pieces[sprite] = blocks::cut(sprites[sprite], &pictures[picture], side, &mut store);
+        }
+        return Ok(());
+    }
+
+    let variants =
+        pictures.iter().map(|p| Variant { image: &p.image, origin: p.origin.map(|at| at as i32), sprites: p.sprites });
+    let variants: Vec<Variant> = variants.collect();
+    let dicing = budget::dice_within(
+        &variants,
+        settings.dice.quads_or_default(),
+        Size::new(width, height),
+        settings.pages.effort,
+    );
+    let patches: Vec<usize> =
+        dicing.stored.iter().map(|&(owner, area)| store.add(pictures[owner].window_of(area))).collect();
+    for (sprite, index) in shown {
+        let (picture, quads) = (&pictures[index], dicing.quads[index].iter());
+        let pieces = quads.map(|&quad| {
+            let patch = match quad.texture {
+                Texture::Stored { index, .. } => patches[index],
+                Texture::Flat { .. } => store.add(picture.window_of(Area {
+                    right: quad.area.left + 1,
+                    bottom: quad.area.top + 1,
+                    ..quad.area
+                })),
+            };
+            piece(quad, patch, &dicing, picture, sprites[sprite])
+        });
+        cut.pieces[sprite] = pieces.collect();
+    }
+    Ok(())
+}
+
+/// The distinct pictures, and the index of each diced sprite with that of its picture.
+fn take_pictures(sprites: &mut [&mut Sprite]) -> (Vec<Picture>, Vec<(usize, usize)>) {
+    let (mut pictures, mut shown, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+    for (index, sprite) in sprites.iter_mut().enumerate().filter(|(_, sprite)| sprite.fringed) {
+        let Some(image) = sprite.picture.take() else { continue };
+        let picture = *known.entry(Arc::as_ptr(&image)).or_insert(pictures.len());
+        if picture == pictures.len() {
+            pictures.push(Picture { image, origin: [sprite.kept.x, sprite.kept.y], sprites: 0 });
+        }
+        pictures[picture].sprites += 1;
+        shown.push((index, picture));
+    }
+    (pictures, shown)
+}
+
+/// The quad on this sprite's canvas. The outermost joints reach half a pixel beyond it, and are clipped.
+fn piece(quad: Quad, patch: usize, dicing: &Dicing, picture: &Picture, sprite: &Sprite) -> Piece {
+    let moved = [sprite.kept.x as i32 - picture.origin[0] as i32, sprite.kept.y as i32 - picture.origin[1] as i32];
+    let area = quad.area.shifted(moved);
+    let [left, right] = [area.left, area.right].map(|x| (x as f32 - 0.5).clamp(0.0, sprite.size.width as f32));
+    let [top, bottom] = [area.top, area.bottom].map(|y| (y as f32 - 0.5).clamp(0.0, sprite.size.height as f32));
+    let canvas = atlas::Rect::new(left, top, right - left, bottom - top);
+
+    let part = match quad.texture {
+        Texture::Flat { .. } => atlas::Rect::new(0.5, 0.5, 1.0, 1.0),
+        Texture::Stored { index, shift } => {
+            let (_, stored) = dicing.stored[index];
+            let [dx, dy] = [shift[0] - moved[0] - stored.left + 1, shift[1] - moved[1] - stored.top + 1];
+            atlas::Rect { x: left + dx as f32, y: top + dy as f32, ..canvas }
+        }
+    };
+    Piece { canvas, patch, part }
+}

@@ -1,0 +1,65 @@
+//! The patches of a diced atlas, each stored once.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use marquetry_pixels::{Image, Rect};
+
+use crate::{
+    PaintSettings,
+    cut::{Edges, Patch},
+    paint::BLEED_REACH,
+};
+
+/// A part of a picture.
+pub(super) struct Window<'a> {
+    pub(super) bare: Image,
+    pub(super) picture: &'a Image,
+    pub(super) corner: [i32; 2],
+}
+
+/// A copy of a part of the image, which is clear where it leaves it on any side.
+pub(super) fn crop(image: &Image, [x, y]: [i32; 2], [width, height]: [u32; 2]) -> Image {
+    let mut part = Image::new(width, height);
+    let from = Rect::new(x.max(0) as u32, y.max(0) as u32, width, height);
+    part.copy_from((-x).max(0) as u32, (-y).max(0) as u32, image, from);
+    part
+}
+
+pub(super) struct Store<'a> {
+    pub(super) patches: &'a mut Vec<Patch>,
+    /// Extrusion beyond the first texel, which is the picture's own next pixel.
+    pub(super) ring: u32,
+    bleed: bool,
+    known: HashMap<Image, usize>,
+}
+
+impl<'a> Store<'a> {
+    pub(super) fn new(patches: &'a mut Vec<Patch>, paint: &PaintSettings) -> Self {
+        Self { patches, ring: paint.extrude.saturating_sub(1), bleed: paint.bleed, known: HashMap::default() }
+    }
+
+    /// The index of the window's patch.
+    pub(super) fn add(&mut self, Window { bare, picture, corner }: Window) -> usize {
+        *self.known.entry(bare).or_insert_with_key(|bare| {
+            let image = if self.bleed && bare.pixels().iter().any(|pixel| pixel[3] == 0) {
+                // From the picture round it and not from the page, so that both sides of a cut get one colour.
+                let size = [bare.width(), bare.height()];
+                let mut wider =
+                    crop(picture, corner.map(|at| at - BLEED_REACH as i32), size.map(|side| side + 2 * BLEED_REACH));
+                wider.bleed(BLEED_REACH);
+                crop(&wider, [BLEED_REACH as i32; 2], size)
+            } else {
+                bare.clone()
+            };
+            self.patches.push(Patch {
+                image: Arc::new(image),
+                ring: self.ring,
+                extruded: Edges::ALL,
+                upright: false,
+                bled: true,
+            });
+            self.patches.len() - 1
+        })
+    }
+}
