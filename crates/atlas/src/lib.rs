@@ -3,6 +3,7 @@
 //! A [`Sprite`] is a list of [`Piece`]s, and a piece maps a part of the sprite's canvas onto a [`Page`].
 //! Coordinates are in pixels from the top left, y down. This crate decodes no images: your engine does that.
 //! [`Atlas::geometry`] gives a sprite as triangles, and [`Sprite::hit_test`] tells whether a point is on it.
+//! A [`Player`] plays the animations.
 //!
 //! ```
 //! use marquetry_atlas::Atlas;
@@ -29,6 +30,7 @@ mod hit_mask;
 mod json;
 mod junctions;
 mod manifest;
+mod play;
 mod rect;
 mod sprite;
 mod triangulate;
@@ -42,6 +44,7 @@ pub use error::Error;
 pub use geometry::{Batch, GeometryOptions};
 pub use hit_mask::HitMask;
 pub use manifest::{Alpha, Atlas, Page};
+pub use play::{ClipId, Clips, Events, Player, Pose, Switch};
 pub use rect::Rect;
 pub use sprite::{Borders, Mesh, Piece, Sprite};
 

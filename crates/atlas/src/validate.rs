@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Atlas, Borders, Page, Piece, Rect};
+use crate::{Animation, Atlas, Borders, Frame, Page, Piece, Rect};
 
 /// Fractions that are not exact in binary may overshoot an edge by their rounding.
 const SLACK: f32 = 1.0 / 256.0;
@@ -34,11 +34,15 @@ impl Atlas {
                 return Err(format!("two animations are named {:?}", animation.name));
             }
             if let Some(frame) = animation.frames.iter().find(|frame| !sprites.contains(frame.sprite.as_str())) {
-                return Err(format!("the animation {:?} shows {:?}, which is no sprite", animation.name, frame.sprite));
+                return Err(missing_sprite(animation, frame));
             }
         }
         Ok(())
     }
+}
+
+pub(crate) fn missing_sprite(animation: &Animation, frame: &Frame) -> String {
+    format!("the animation {:?} shows {:?}, which is no sprite", animation.name, frame.sprite)
 }
 
 fn check_page(page: &Page) -> Result<(), String> {
