@@ -1,0 +1,57 @@
+//! Real files, against Aseprite's own exports.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use marquetry_aseprite::{Document, Pixels};
+use png::{ColorType, Transformations};
+
+fn corpus() -> Option<PathBuf> {
+    let corpus = std::env::var_os("MARQUETRY_CORPUS").map(|corpus| Path::new(&corpus).join("aseprite"));
+    if corpus.is_none() {
+        // Written past the harness, which would swallow it.
+        std::io::stderr().write_all(b"skipped a corpus test: MARQUETRY_CORPUS is not set\n").unwrap();
+    }
+    corpus
+}
+
+fn open(file: &Path) -> Document {
+    Document::parse(&fs::read(file).unwrap()).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+}
+
+fn read_png(file: &Path) -> Pixels {
+    let mut decoder = png::Decoder::new(Cursor::new(fs::read(file).unwrap()));
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    let rgba = match info.color_type {
+        ColorType::GrayscaleAlpha => bytes.as_chunks().0.iter().flat_map(|&[v, a]| [v, v, v, a]).collect(),
+        _ => bytes,
+    };
+    Pixels { width: info.width, height: info.height, rgba }
+}
+
+/// Exports keep leftovers under alpha 0.
+fn without_hidden_colors(mut pixels: Pixels) -> Pixels {
+    pixels.rgba.chunks_mut(4).filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.fill(0));
+    pixels
+}
+
+#[test]
+fn every_conformance_frame_equals_its_export() {
+    let Some(corpus) = corpus() else { return };
+    let folder = corpus.join("conformance");
+    let table = fs::read_to_string(folder.join("EXPECTED.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert!(rows.len() >= 133);
+
+    let differs = |row: &&Vec<&str>| {
+        let document = open(&folder.join(row[0]));
+        let composed = document.compose(row[1].parse().unwrap(), |layer| document.is_shown(layer)).unwrap();
+        without_hidden_colors(composed) != without_hidden_colors(read_png(&folder.join(row[2])))
+    };
+    let wrong: Vec<_> = rows.iter().filter(differs).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
