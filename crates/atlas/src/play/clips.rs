@@ -55,7 +55,7 @@ impl Clips {
     }
 
     #[inline]
-    pub(super) fn still(&self, clip: ClipId, frame: usize) -> Option<&Still> {
-        self.clips[clip.0 as usize].stills.get(frame)
+    pub(super) fn still(&self, clip: ClipId, frame: usize) -> &Still {
+        &self.clips[clip.0 as usize].stills[frame]
     }
 }

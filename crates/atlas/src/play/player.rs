@@ -51,7 +51,8 @@ pub struct Player {
     /// The number of the clip's next event.
     next_event: u64,
     clip: ClipId,
-    frame: u32,
+    /// Which showing of the clip's lap is on screen.
+    slot: u32,
     speed: u32,
     /// The thousandths of a nanosecond that scaling by the speed left over.
     remainder: u16,
@@ -75,7 +76,7 @@ impl Player {
             quiet_until: 0,
             next_event: 0,
             clip,
-            frame: 0,
+            slot: 0,
             speed: NORMAL_SPEED,
             remainder: 0,
             paused: false,
@@ -124,8 +125,8 @@ impl Player {
     /// What to show, unless the clip has no frames.
     #[inline]
     pub fn pose<'a>(&self, clips: &'a Clips) -> Option<Pose<'a>> {
-        let frame = self.frame as usize;
-        clips.still(self.clip, frame).map(|still| Pose::new(still, frame))
+        let frame = clips.timeline(self.clip).frame_in(self.slot)?;
+        Some(Pose::new(clips.still(self.clip, frame), frame))
     }
 
     /// The clip that is playing.
@@ -225,7 +226,7 @@ impl Player {
     fn jump(&mut self, clips: &Clips, time: u128) {
         let timeline = clips.timeline(self.clip);
         self.time = timeline.confine(time);
-        self.frame = timeline.at(self.time).frame as u32;
+        self.slot = timeline.at(self.time).slot;
         self.next_event = timeline.events_before(self.time);
         self.quiet_until = 0;
     }
@@ -234,13 +235,13 @@ impl Player {
     #[inline]
     fn catch_up<'a>(&mut self, clips: &'a Clips) -> Fired<'a> {
         let timeline = clips.timeline(self.clip);
-        let mut showing = timeline.at(self.time);
+        let mut showing = timeline.successor_at(self.slot, self.time).unwrap_or_else(|| timeline.at(self.time));
         let fired = Fired::new(timeline, self.next_event..showing.events);
         if self.time >= timeline.length() {
             self.time = timeline.confine(self.time.into());
             showing = timeline.at(self.time);
         }
-        (self.frame, self.quiet_until, self.next_event) = (showing.frame as u32, showing.ends, showing.events);
+        (self.slot, self.quiet_until, self.next_event) = (showing.slot, showing.ends, showing.events);
         fired
     }
 }

@@ -26,8 +26,10 @@ pub(super) struct Timeline {
 /// A frame's turn on screen.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Showing {
+    /// Its index in the lap.
+    pub(super) slot: u32,
     /// Its index among the animation's frames.
-    pub(super) frame: usize,
+    frame: u32,
     pub(super) begins: u64,
     pub(super) ends: u64,
     /// How many events have fired once it has begun.
@@ -44,11 +46,11 @@ impl Timeline {
         let order = (0..count).chain(way_back.rev()).map(|index| if reversed { count - 1 - index } else { index });
 
         let (mut lap, mut events, mut time) = (Vec::new(), Vec::new(), 0);
-        for frame in order {
+        for (frame, slot) in order.zip(0..) {
             let begins = time;
             time = LONGEST.min(time + u64::from(animation.frames[frame].ms) * 1_000_000);
             events.extend_from_slice(&animation.frames[frame].events);
-            lap.push(Showing { frame, begins, ends: time, events: events.len() as u64 });
+            lap.push(Showing { slot, frame: frame as u32, begins, ends: time, events: events.len() as u64 });
         }
         let mut timeline =
             Self { lap: lap.into(), lap_events: events.into(), lap_length: time, length: time, rest: None };
@@ -100,6 +102,18 @@ impl Timeline {
         }
     }
 
+    /// The showing after this slot, if it is the one at this time. It nearly always is, which saves a search.
+    #[inline]
+    pub(super) fn successor_at(&self, slot: u32, time: u64) -> Option<Showing> {
+        self.lap.get(slot as usize + 1).filter(|next| next.begins <= time && time < next.ends.min(self.length)).copied()
+    }
+
+    /// The index of the frame in this slot of the lap.
+    #[inline]
+    pub(super) fn frame_in(&self, slot: u32) -> Option<usize> {
+        self.lap.get(slot as usize).map(|showing| showing.frame as usize)
+    }
+
     /// How many events fire earlier than this time.
     pub(super) fn events_before(&self, time: u64) -> u64 {
         time.checked_sub(1).map_or(0, |earlier| self.at(earlier).events)
@@ -126,16 +140,20 @@ impl Timeline {
 
     #[inline]
     fn in_first_lap(&self, time: u64) -> Showing {
+        // Where every loop lands when it comes round.
+        if time < self.lap[0].ends {
+            return self.lap[0];
+        }
         self.lap[self.lap.partition_point(|showing| showing.ends <= time)]
     }
 
     fn after_laps(&self, laps: u64, showing: Showing) -> Showing {
         let delay = laps.saturating_mul(self.lap_length);
         Showing {
-            frame: showing.frame,
             begins: showing.begins.saturating_add(delay),
             ends: showing.ends.saturating_add(delay),
             events: showing.events.saturating_add(laps.saturating_mul(self.lap_events.len() as u64)),
+            ..showing
         }
     }
 }
