@@ -1,10 +1,23 @@
-"""Writes each subject to its folder under `examples/sprites`, and `examples/portraits`."""
+"""Writes the sprites, the portraits and the knight into `examples`."""
 
 from pathlib import Path
 
 from PIL.Image import Image
 
-from draw import coin, fox, items, mushrooms, plants, portraits, rocks, sky, tiles, trees, ui
+from draw import (
+    coin,
+    fox,
+    items,
+    knight,
+    mushrooms,
+    plants,
+    portraits,
+    rocks,
+    sky,
+    tiles,
+    trees,
+    ui,
+)
 
 EXAMPLES = Path(__file__).resolve().parent.parent
 
@@ -18,3 +31,4 @@ def save(folder: Path, sprites: dict[str, Image]) -> None:
 for subject in (coin, fox, items, mushrooms, plants, rocks, sky, tiles, trees, ui):
     save(EXAMPLES / "sprites" / subject.__name__.removeprefix("draw."), subject.sprites())
 save(EXAMPLES / "portraits", portraits.sprites())
+(EXAMPLES / "knight.aseprite").write_bytes(knight.file())
