@@ -116,7 +116,7 @@ impl Row<'_> {
     fn by_color(self, blend: impl Fn(Rgb, Rgb) -> Rgb) {
         let rgb = |pixel: Wide| array::from_fn(|c| unit(pixel[c]));
         // Aseprite truncates here, so the order of the operations before it matters.
-        self.tinted(|b, s| blend(rgb(b), rgb(s)).map(|channel| (255.0 * channel) as i32));
+        self.tinted(|b, s| blend(rgb(b), rgb(s)).map(|channel| ((255.0 * channel) as u8).into()));
     }
 
     /// The more opaque the canvas, the more the mode's colour replaces the source's own.

@@ -1,17 +1,28 @@
-//! Bounds the work of composing every frame, and chooses what is worth inflating only once.
+//! Chooses what is worth inflating only once, and bounds the work of composing every frame.
 
 use std::mem;
 
 use crate::cel::Content;
 use crate::error::Cause;
 use crate::limits::{MAX_DRAWN_PIXELS, MAX_KEPT_BYTES};
-use crate::{Document, Error};
+use crate::packed::Packed;
+use crate::{Cel, Document, Error};
 
-pub(crate) fn settle(document: &mut Document) -> Result<(), Error> {
+/// Marks tilesets and linked cels to be kept, for as long as the memory set aside for them lasts.
+pub(crate) fn keep_shared_pixels(document: &mut Document) {
     let mut spare_bytes = MAX_KEPT_BYTES;
-    let tileset_costs = keep_tilesets(document, &mut spare_bytes);
-    keep_linked_cels(document, &mut spare_bytes);
+    for tiles in document.tilesets.iter_mut().filter_map(|tileset| tileset.pixels.as_mut()) {
+        tiles.keep(&mut spare_bytes);
+    }
+    let mut seen = vec![false; document.drawings.len()];
+    for cel in document.frames.iter().flat_map(|frame| &frame.cels) {
+        if mem::replace(&mut seen[cel.drawing], true) {
+            document.drawings[cel.drawing].content.packed_mut().keep(&mut spare_bytes);
+        }
+    }
+}
 
+pub(crate) fn check_work(document: &Document) -> Result<(), Error> {
     let mut drawn = 0;
     for frame in &document.frames {
         if document.header.groups_blend {
@@ -19,34 +30,24 @@ pub(crate) fn settle(document: &mut Document) -> Result<(), Error> {
             drawn += groups as u64 * document.header.canvas_pixels();
         }
         for cel in &frame.cels {
-            let drawing = &document.drawings[cel.drawing];
-            let [width, height] = document.size_of(cel)?;
-            drawn += (width * height) as u64;
-            if let Content::Tilemap(_) = drawing.content {
-                drawn += tileset_costs[document.tileset_of(cel)?];
-            }
+            drawn += work(document, cel)? as u64;
             if drawn > MAX_DRAWN_PIXELS {
-                return Err(Cause::TooMuchDrawn.at(drawing.place));
+                return Err(Cause::TooMuchDrawn.at(document.drawings[cel.drawing].place));
             }
         }
     }
     Ok(())
 }
 
-/// Returns, for each tileset, the pixels that every cel using it has to inflate again.
-fn keep_tilesets(document: &mut Document, spare_bytes: &mut usize) -> Vec<u64> {
-    let costs = document.tilesets.iter_mut().map(|tileset| {
-        let at_hand = tileset.pixels.as_mut().is_none_or(|pixels| pixels.keep(spare_bytes));
-        if at_hand { 0 } else { u64::from(tileset.tile_width * tileset.tile_height * tileset.tile_count) }
-    });
-    costs.collect()
-}
-
-fn keep_linked_cels(document: &mut Document, spare_bytes: &mut usize) {
-    let mut seen = vec![false; document.drawings.len()];
-    for cel in document.frames.iter().flat_map(|frame| &frame.cels) {
-        if mem::replace(&mut seen[cel.drawing], true) {
-            document.drawings[cel.drawing].content.packed_mut().keep(spare_bytes);
+/// A cel's pixels, unless inflating what it needs takes longer than drawing them.
+fn work(document: &Document, cel: &Cel) -> Result<usize, Error> {
+    let [width, height] = document.size_of(cel)?;
+    let inflating = match &document.drawings[cel.drawing].content {
+        Content::Image { pixels, .. } => pixels.work(),
+        Content::Tilemap(tilemap) => {
+            let tiles = document.tilesets[document.tileset_of(cel)?].pixels.as_ref();
+            tilemap.entries.work().max(tiles.map_or(0, Packed::work))
         }
-    }
+    };
+    Ok(inflating.max(width * height))
 }

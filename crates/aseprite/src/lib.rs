@@ -1,4 +1,4 @@
-//! Reads Aseprite files (`.ase`, `.aseprite`) and composes their frames, byte for byte as Aseprite does.
+//! Reads Aseprite files (`.ase`, `.aseprite`) and composes their frames, with Aseprite's own arithmetic.
 //!
 //! It knows RGBA, grey and indexed sprites, groups, linked cels, z-indices, tilemaps, all 19 blend modes, tags,
 //! slices and user data. Frames and layers count from 0, and pixels from the top left.
@@ -36,8 +36,8 @@
 //! | Groups within groups, and properties within properties | 128 levels |
 //!
 //! Pixels are inflated when they are drawn, so that is when damage to them is reported. A document keeps up to
-//! 256 MiB of inflated tilesets and linked cels for the next frame. Tilesets that lie in another file are not read:
-//! drawing a layer that needs one is an error.
+//! 256 MiB of inflated tilesets and linked cels for the next frame; a tileset beyond that counts as drawn by each cel
+//! that uses it. Tilesets that lie in another file are not read: drawing a layer that needs one is an error.
 
 mod blend;
 mod budget;

@@ -30,14 +30,23 @@ impl Packed {
         Ok(Self::Zlib { stream: stream.into(), length, kept: None })
     }
 
-    /// Has the data kept once it is inflated, if `spare_bytes` can pay for that. Returns whether it will be at hand.
-    pub(crate) fn keep(&mut self, spare_bytes: &mut usize) -> bool {
-        let Self::Zlib { length, kept: kept @ None, .. } = self else { return true };
-        if let Some(left) = spare_bytes.checked_sub(*length) {
+    /// Has the data kept once it is inflated, if `spare_bytes` can pay for that.
+    pub(crate) fn keep(&mut self, spare_bytes: &mut usize) {
+        if let Self::Zlib { length, kept: kept @ None, .. } = self
+            && let Some(left) = spare_bytes.checked_sub(*length)
+        {
             *spare_bytes = left;
             *kept = Some(OnceLock::new());
         }
-        kept.is_some()
+    }
+
+    /// Roughly how many pixels could be drawn in the time that each unpacking takes.
+    pub(crate) fn work(&self) -> usize {
+        match self {
+            // A stream may be padded with any number of empty blocks.
+            Self::Zlib { stream, length, kept: None } => stream.len().max(length / 4),
+            _ => 0,
+        }
     }
 
     pub(crate) fn unpack(&self) -> Result<Cow<'_, [u8]>, Cause> {

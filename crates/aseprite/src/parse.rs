@@ -24,7 +24,8 @@ pub(crate) fn document(bytes: &[u8]) -> Result<Document, Error> {
         parser.frame(&mut file, frame)?;
     }
     let mut document = parser.finish()?;
-    budget::settle(&mut document)?;
+    budget::keep_shared_pixels(&mut document);
+    budget::check_work(&document)?;
     Ok(document)
 }
 

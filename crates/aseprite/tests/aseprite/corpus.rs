@@ -4,8 +4,11 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use marquetry_aseprite::{Document, Pixels};
+use marquetry_aseprite::{Document, Pixels, is_aseprite};
 use png::{ColorType, Transformations};
+
+use crate::damage::survive_mutations;
+use crate::exercise::exercise;
 
 fn corpus() -> Option<PathBuf> {
     let corpus = std::env::var_os("MARQUETRY_CORPUS").map(|corpus| Path::new(&corpus).join("aseprite"));
@@ -54,4 +57,16 @@ fn every_conformance_frame_equals_its_export() {
     };
     let wrong: Vec<_> = rows.iter().filter(differs).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn every_character_is_read_and_survives_mutation() {
+    let Some(corpus) = corpus() else { return };
+    for entry in fs::read_dir(corpus.join("characters")).unwrap() {
+        let file = fs::read(entry.unwrap().path()).unwrap();
+        if is_aseprite(&file) {
+            exercise(&file).unwrap();
+            survive_mutations(&file, 200);
+        }
+    }
 }
