@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use marquetry_compiler::{PageSettings, Settings};
+use marquetry_compiler::{LayerSettings, PageSettings, Settings};
 
 /// Bakes sprites into the fewest texels, and proves that nothing changed on screen
 #[derive(Parser)]
@@ -42,11 +42,12 @@ A flag that takes [GLOB=] may be repeated. The glob is matched against names, an
 Examples:
   marquetry pack art -o out/atlas.json
   marquetry pack art 'extra/**/*.png' -o game.marq --effort best --max-size 2048
+  marquetry pack hero.aseprite -o hero.marq
   marquetry pack portraits -o portraits.marq --mode dice --hit-mask
   marquetry pack hero.png --cell 32x48 --fps 10 --pivot bottom -o hero.json
   marquetry pack art -o out/atlas.json --borders 'ui/button*=8,6,8,10'")]
 pub(crate) struct Pack {
-    /// Folders, files or globs of PNG, JPEG, WebP, GIF, BMP and TGA images
+    /// Folders, files or globs of PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files
     #[arg(required = true, value_name = "INPUT")]
     pub(crate) inputs: Vec<PathBuf>,
 
@@ -88,16 +89,21 @@ pub(crate) struct Unpack {
     /// The folder for DIR/NAME.png
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) output: PathBuf,
+
+    /// The map to write, such as normal
+    #[arg(long, value_name = "NAME", default_value = "color")]
+    pub(crate) map: String,
 }
 
-/// Show what an atlas holds and costs
+/// Show what an atlas or an Aseprite file holds and costs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   marquetry inspect game.marq --list
+  marquetry inspect hero.aseprite
   marquetry inspect out/atlas.json --picture atlas.png")]
 pub(crate) struct Inspect {
-    /// A manifest or a bundle
+    /// A manifest, a bundle or an Aseprite file
     pub(crate) file: PathBuf,
 
     /// Also draw the pages, with upright pieces outlined in blue and turned ones in orange
@@ -111,6 +117,9 @@ pub(crate) struct Inspect {
     /// Print the summary as JSON
     #[arg(long)]
     pub(crate) json: bool,
+
+    #[command(flatten, next_help_heading = "Layers and maps, as in pack")]
+    pub(crate) layers: LayerSettings,
 }
 
 /// Place bare sizes, with no images

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, anyhow, bail};
 use clap::CommandFactory;
-use marquetry_compiler::{self as compiler, StoredAtlas};
+use marquetry_compiler::{self as compiler, Inspected, StoredAtlas};
 use marquetry_layout::{self as layout, Item};
 use serde::Serialize;
 
@@ -32,9 +32,7 @@ pub(crate) fn run(cli: Cli) -> Result<()> {
 
 fn pack(args: &Pack) -> Result<()> {
     let summary = compiler::pack(&args.inputs, &args.output, &args.settings, &Bar::new())?;
-    for note in &summary.notes {
-        tell(&format!("note: {note}\n"));
-    }
+    tell_notes(&summary.notes);
     if args.json {
         return print_json(&summary);
     }
@@ -49,7 +47,7 @@ fn verify(args: &Verify) -> Result<()> {
     let (atlas, sprites) = (args.atlas.display(), count(verdict.sprites, "sprite"));
     if !verdict.mismatches.is_empty() {
         let list: String = verdict.mismatches.iter().map(|mismatch| format!("\n  {mismatch}")).collect();
-        bail!("{atlas} differs from its sources in {} of {sprites}; pack it again{list}", verdict.mismatches.len());
+        bail!("{atlas} differs from its sources; pack it again{list}");
     }
     let closeness = match verdict.largest_error {
         0 => "exactly".into(),
@@ -61,13 +59,23 @@ fn verify(args: &Verify) -> Result<()> {
 
 fn unpack(args: &Unpack) -> Result<()> {
     let stored = StoredAtlas::open(&args.atlas)?;
-    stored.unpack(&args.output, &Bar::new())?;
+    stored.unpack_map(&args.map, &args.output, &Bar::new())?;
     tell(&format!("Wrote {} to {}\n", count(stored.atlas().sprites.len(), "sprite"), args.output.display()));
     Ok(())
 }
 
 fn inspect(args: &Inspect) -> Result<()> {
-    let stored = StoredAtlas::open(&args.file)?;
+    match compiler::inspect(&args.file, &args.layers)? {
+        Inspected::Atlas(stored) => inspect_atlas(args, &stored),
+        Inspected::Aseprite(summary) if args.picture.is_none() => {
+            tell_notes(&summary.notes);
+            if args.json { print_json(&summary) } else { print(&report::aseprite(&args.file, &summary)) }
+        }
+        _ => Err(compiler::Error::Settings("--picture draws an atlas; pack the file first".into()).into()),
+    }
+}
+
+fn inspect_atlas(args: &Inspect, stored: &StoredAtlas) -> Result<()> {
     if let Some(picture) = &args.picture {
         stored.write_picture(picture)?;
     }
@@ -112,6 +120,10 @@ fn print(data: &str) -> Result<()> {
 
 fn print_json(data: &impl Serialize) -> Result<()> {
     print(&(serde_json::to_string(data)? + "\n"))
+}
+
+fn tell_notes(notes: &[String]) {
+    notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
 }
 
 /// A message that nobody hears is no failure.

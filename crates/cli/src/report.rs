@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use indicatif::{HumanBytes, HumanCount};
-use marquetry_atlas::Atlas;
-use marquetry_compiler::Summary;
+use marquetry_atlas::{Animation, Atlas, Direction};
+use marquetry_compiler::{AsepriteSummary, Role, Summary, TakenLayer};
 use marquetry_layout::{Item, Layout};
 use serde::Serialize;
 
@@ -27,13 +27,69 @@ pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
     }
     let (ours, theirs) = (summary.gpu_bytes, summary.source_gpu_bytes);
     let share = 100.0 * ours as f64 / theirs.max(1) as f64;
-    let rows = [
+    let mut rows = vec![
         ("sprites", sprites),
         ("pages", pages(&summary.pages)),
         ("occupancy", format!("{:.1}% of {} texels", 100.0 * summary.occupancy, HumanCount(summary.texels))),
         ("GPU memory", format!("{}, {share:.0}% of the sources' {}", HumanBytes(ours), HumanBytes(theirs))),
     ];
-    rows.iter().fold(format!("{}\n", path.display()), |text, (label, value)| text + &format!("  {label:<11} {value}\n"))
+    if summary.maps.len() > 1 {
+        rows.insert(2, ("maps", summary.maps.join(", ")));
+    }
+    rows.extend(summary.layers.chunk_by(|a, b| a.file == b.file).map(|layers| ("layers", roles(layers))));
+    table(path, &rows)
+}
+
+pub(crate) fn aseprite(path: &Path, summary: &AsepriteSummary) -> String {
+    let ([width, height], texels) = (summary.size, HumanCount(summary.trimmed_texels));
+    let mut rows = vec![("sprites", format!("{} of {width}x{height}, {texels} texels once trimmed", summary.sprites))];
+    // From the top, as the editor lists them.
+    rows.extend(
+        summary.layers.iter().rev().map(|taken| ("layer", format!("{}: {}", one_line(&taken.layer), taken.role))),
+    );
+    rows.extend(summary.animations.iter().map(|clip| ("animation", animation(clip))));
+    table(path, &rows)
+}
+
+/// A label that repeats is shown once.
+fn table(path: &Path, rows: &[(&str, String)]) -> String {
+    let lines = rows.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| alike.iter().enumerate());
+    lines.fold(format!("{}\n", path.display()), |text, (index, (label, value))| {
+        text + &format!("  {:<11} {value}\n", if index == 0 { label } else { "" })
+    })
+}
+
+/// One file's layers, by their role.
+fn roles(layers: &[TakenLayer]) -> String {
+    let mut by_role: Vec<(&Role, Vec<String>)> = Vec::new();
+    for taken in layers {
+        match by_role.iter_mut().find(|(role, _)| **role == taken.role) {
+            Some((_, names)) => names.push(one_line(&taken.layer)),
+            None => by_role.push((&taken.role, vec![one_line(&taken.layer)])),
+        }
+    }
+    let roles: Vec<String> = by_role.iter().map(|(role, names)| format!("{role} ({})", names.join(", "))).collect();
+    format!("{}: {}", one_line(&layers[0].file), roles.join(", "))
+}
+
+fn animation(Animation { name, direction, repeat, frames, .. }: &Animation) -> String {
+    let ms: u64 = frames.iter().map(|frame| u64::from(frame.ms)).sum();
+    let direction = match direction {
+        Direction::Forward => "",
+        Direction::Reverse => ", in reverse",
+        Direction::PingPong => ", ping-pong",
+        Direction::PingPongReverse => ", ping-pong in reverse",
+    };
+    let repeat = if *repeat == 0 { "looping".into() } else { count(*repeat as usize, "time") };
+    let events: Vec<String> =
+        frames.iter().flat_map(|frame| &frame.events).map(|event| one_line(&event.name)).collect();
+    let events = if events.is_empty() { String::new() } else { format!(", fires {}", events.join(", ")) };
+    format!("{}  {} in {ms} ms{direction}, {repeat}{events}", one_line(name), count(frames.len(), "frame"))
+}
+
+/// A name from a file must not break a line or steer the terminal.
+fn one_line(name: &str) -> String {
+    name.replace(char::is_control, "\u{FFFD}")
 }
 
 fn pages(sizes: &[[u32; 2]]) -> String {
@@ -56,12 +112,9 @@ pub(crate) fn contents(atlas: &Atlas) -> String {
             }
             pieces => count(pieces.len(), "piece"),
         };
-        format!("sprite     {}  {}x{}, {place}\n", sprite.name.escape_debug(), sprite.size[0], sprite.size[1])
+        format!("sprite     {}  {}x{}, {place}\n", one_line(&sprite.name), sprite.size[0], sprite.size[1])
     });
-    let animations = atlas.animations.iter().map(|animation| {
-        let ms: u64 = animation.frames.iter().map(|frame| u64::from(frame.ms)).sum();
-        format!("animation  {}  {} in {ms} ms\n", animation.name.escape_debug(), count(animation.frames.len(), "frame"))
-    });
+    let animations = atlas.animations.iter().map(|clip| format!("animation  {}\n", animation(clip)));
     sprites.chain(animations).collect()
 }
 

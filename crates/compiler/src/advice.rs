@@ -67,8 +67,8 @@ fn samples(sprite: &Sprite) -> impl Iterator<Item = u64> {
     let places =
         starts(kept.y, kept.bottom()).flat_map(move |y| starts(kept.x, kept.right() - SAMPLE).map(move |x| (x, y)));
     places.filter_map(move |(x, y)| {
-        let run =
-            &sprite.picture.as_ref()?.row(y - kept.y + fringe)[(x - kept.x + fringe) as usize..][..SAMPLE as usize];
+        let run = &sprite.picture.as_ref()?.color.row(y - kept.y + fringe)[(x - kept.x + fringe) as usize..]
+            [..SAMPLE as usize];
         run.iter().any(|pixel| pixel[3] > 0).then(|| FixedState::default().hash_one((x, y, run.as_flattened())))
     })
 }

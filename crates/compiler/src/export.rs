@@ -13,6 +13,7 @@ use crate::{
     Error, Fault, StoredAtlas,
     error::refuse,
     files::{self, Batch},
+    maps::COLOR,
 };
 
 /// Where an atlas goes.
@@ -50,8 +51,8 @@ impl<'a> Output<'a> {
         Ok(Self { path, stem, bundled, earlier_pages })
     }
 
-    pub(crate) fn page_name(&self, page: usize) -> String {
-        format!("{}-{page}.png", self.stem)
+    pub(crate) fn page_name(&self, page: usize, map: &str) -> String {
+        if map == COLOR { format!("{}-{page}.png", self.stem) } else { format!("{}-{page}.{map}.png", self.stem) }
     }
 
     /// The real paths of the files of the atlas that is there now.

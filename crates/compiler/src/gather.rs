@@ -44,7 +44,7 @@ pub(crate) fn gather(cut: &Cut, padding: u32, capacity: u64, most: u64) -> Optio
     for pieces in &cut.pieces {
         let mut parts = BTreeMap::new();
         for piece in pieces {
-            include(&mut parts, piece.patch, sampled(piece.part).intersection(cut.patches[piece.patch].image.rect()));
+            include(&mut parts, piece.patch, sampled(piece.part).intersection(cut.patches[piece.patch].picture.rect()));
         }
         let open = pages.iter().enumerate().skip(1).rev().take(OPEN_PAGES);
         let roomy = open
@@ -79,8 +79,10 @@ fn copy_patches(cut: &Cut, pages: &[Needs], homes: &[usize]) -> Gathered {
     let mut patches = Vec::new();
     let mut copy = |(&index, &part): (&usize, &Rect)| {
         let patch: &Patch = &cut.patches[index];
-        let image = if part == patch.image.rect() { patch.image.clone() } else { Arc::new(patch.image.crop(part)) };
-        patches.push(Patch { image, ..*patch });
+        let whole = &patch.picture;
+        let picture =
+            if part == whole.rect() { whole.clone() } else { Arc::new(whole.each(|_, image| image.crop(part))) };
+        patches.push(Patch { picture, ..*patch });
         (index, patches.len() - 1)
     };
     let copies: Vec<BTreeMap<usize, usize>> =

@@ -28,6 +28,8 @@ mod export;
 mod files;
 mod gather;
 mod import;
+mod inspect;
+mod maps;
 mod names;
 mod pack;
 mod paint;
@@ -39,10 +41,13 @@ mod stored;
 mod summary;
 
 pub use error::{Error, Fault};
+pub use import::TakenLayer;
+pub use inspect::{AsepriteSummary, Inspected, inspect};
 pub use pack::pack;
 pub use progress::{Progress, Stage};
 pub use settings::{
-    DiceSettings, Format, ImportSettings, Mode, PageSettings, PaintSettings, Pivot, Rule, Settings, SpriteSettings,
+    DiceSettings, Format, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings, Pivot,
+    Role, Rule, Settings, SpriteSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::Summary;

@@ -1,6 +1,9 @@
 //! The stages, in order.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::Path,
+};
 
 use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
 use marquetry_pixels::{PngKind, encode_png};
@@ -11,7 +14,8 @@ use crate::{
     cut::{Cut, cut},
     export::{Output, PageFile},
     import::Imported,
-    paint::paint,
+    maps::COLOR,
+    paint::Easel,
     place::{PageLimit, Placed, Together, place},
     prepare::{Sprite, prepare},
     stored::Recipe,
@@ -46,8 +50,8 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
     )?;
     progress.begin(Stage::Place, 1);
     let (cut, placed) = place(cut, &kept_together(&prepared, settings), &options)?;
-    let pages = paint_pages(&cut, &placed, &output, settings, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, &output, settings);
+    let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
     let untidy = output.write(&atlas, &pages, &prepared.files)?;
 
     let summary = Summary::of(&atlas);
@@ -55,7 +59,7 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
         Mode::Dice => rectangles.judge_dicing(&summary, settings),
         _ => Vec::from_iter(rectangles.suggest_dicing()),
     };
-    Ok(Summary { notes: [prepared.notes, advice, untidy].concat(), ..summary })
+    Ok(Summary { layers: prepared.layers, notes: [prepared.notes, advice, untidy].concat(), ..summary })
 }
 
 fn kept_together<'a>(prepared: &'a Imported<Sprite>, settings: &Settings) -> Vec<Together<'a>> {
@@ -74,25 +78,35 @@ fn kept_together<'a>(prepared: &'a Imported<Sprite>, settings: &Settings) -> Vec
 fn paint_pages(
     cut: &Cut,
     placed: &Placed,
-    output: &Output,
+    atlas: &Atlas,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Vec<PageFile>, Error> {
     progress.begin(Stage::Paint, placed.pages.len());
-    let mut on_page = vec![Vec::new(); placed.pages.len()];
+    let mut easels: Vec<Easel> = placed.pages.iter().map(|&size| Easel { size, patches: Vec::new() }).collect();
     for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
-        on_page[spot.page].push((patch, spot));
+        easels[spot.page].patches.push((patch, spot));
     }
-    let pages = placed.pages.iter().zip(on_page).enumerate().map(|(page, (&size, patches))| {
-        let bytes = encode_png(&paint(size, &patches, &settings.paint), PngKind::Marked)?;
+    let mut files = Vec::new();
+    for (easel, page) in easels.iter().zip(&atlas.pages) {
+        for (map, name) in &page.images {
+            files.push(PageFile {
+                name: name.clone(),
+                bytes: encode_png(&easel.paint(map, &settings.paint), PngKind::Marked)?,
+            });
+        }
         progress.step();
-        Ok(PageFile { name: output.page_name(page), bytes })
-    });
-    pages.collect()
+    }
+    Ok(files)
 }
 
 fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Output, settings: &Settings) -> Atlas {
-    let pages = placed.pages.iter().enumerate();
+    let maps: BTreeSet<&String> = cut.patches.iter().flat_map(|patch| patch.picture.further.keys()).collect();
+    let pages = placed.pages.iter().enumerate().map(|(index, size)| {
+        let mut page = Page::new([size.width, size.height], output.page_name(index, COLOR));
+        page.images.extend(maps.iter().map(|&map| (map.clone(), output.page_name(index, map))));
+        page
+    });
     let sprites = prepared.sprites.iter().zip(&cut.pieces).map(|(kept, pieces)| {
         let Sprite { size, pivot, borders, .. } = kept.value;
         let mut sprite = atlas::Sprite::new(&kept.name, [size.width, size.height]);
@@ -104,7 +118,7 @@ fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Ou
     let mut atlas = Atlas::default();
     atlas.alpha = if settings.paint.premultiply { Alpha::Premultiplied } else { Alpha::Straight };
     atlas.settings = Recipe::of(settings).into_json();
-    atlas.pages = pages.map(|(page, size)| Page::new([size.width, size.height], output.page_name(page))).collect();
+    atlas.pages = pages.collect();
     atlas.sprites = sprites.collect();
     atlas.animations = prepared.animations.clone();
     atlas

@@ -1,12 +1,15 @@
 //! Paints the patches onto a page.
 
+use std::borrow::Cow;
+
 use marquetry_layout::Size;
-use marquetry_pixels::{Image, Rgba};
+use marquetry_pixels::{CLEAR, Image, Rgba};
 use rayon::prelude::*;
 
 use crate::{
     PaintSettings,
     cut::{Edges, Patch},
+    maps::{self, COLOR, NORMAL},
     place::Spot,
 };
 
@@ -15,40 +18,75 @@ pub(crate) const BLEED_REACH: u32 = 2;
 /// The rows that one thread paints at a time. A turned patch is read by columns, and this many stay in the cache.
 const BAND_ROWS: u32 = 64;
 
-pub(crate) fn paint(size: Size, patches: &[(&Patch, Spot)], settings: &PaintSettings) -> Image {
-    let mut page = Image::new(size.width, size.height);
-    let (bled, unbled): (Vec<_>, Vec<_>) = patches.iter().partition(|(patch, _)| patch.bled);
-    paint_patches(&mut page, &unbled);
-    if settings.bleed && !settings.premultiply && !unbled.is_empty() {
-        page.bleed(BLEED_REACH);
-    }
-    paint_patches(&mut page, &bled);
-    if settings.premultiply {
-        page.premultiply();
-    }
-    page
+/// The patches of one page.
+pub(crate) struct Easel<'a> {
+    pub(crate) size: Size,
+    pub(crate) patches: Vec<(&'a Patch, Spot)>,
 }
 
-fn paint_patches(page: &mut Image, patches: &[(&Patch, Spot)]) {
+impl Easel<'_> {
+    pub(crate) fn paint(&self, map: &str, settings: &PaintSettings) -> Image {
+        let premultiply = settings.premultiply && map != NORMAL;
+        let mut page = self.paint_plainly(map, settings.bleed && maps::bleeds(map) && !premultiply);
+        if premultiply {
+            page.premultiply();
+        }
+        if map == NORMAL {
+            // Shaders read a normal whatever its alpha, so wherever none was drawn it faces the viewer.
+            let color = self.paint_plainly(COLOR, false);
+            let undrawn = page.pixels_mut().par_iter_mut().zip(color.pixels()).filter(|(normal, _)| normal[3] == 0);
+            undrawn
+                .filter(|(normal, color)| color[3] > 0 || **normal == CLEAR)
+                .for_each(|(normal, _)| *normal = maps::neutral(map));
+        }
+        page
+    }
+
+    fn paint_plainly(&self, map: &str, bleed: bool) -> Image {
+        let mut page = Image::new(self.size.width, self.size.height);
+        let stamps = self.patches.iter().map(|&(patch, spot)| {
+            let color = &patch.picture.color;
+            let stand_in =
+                || Image::from_fn(color.width(), color.height(), |x, y| maps::stand_in(map, color.pixel(x, y)));
+            Stamp { image: patch.picture.get(map).map_or_else(|| Cow::Owned(stand_in()), Cow::Borrowed), patch, spot }
+        });
+        let (bled, unbled): (Vec<_>, Vec<_>) = stamps.partition(|stamp| stamp.patch.bled);
+        stamp(&mut page, &unbled);
+        if bleed && !unbled.is_empty() {
+            page.bleed(BLEED_REACH);
+        }
+        stamp(&mut page, &bled);
+        page
+    }
+}
+
+/// One map of a patch, and where it goes.
+struct Stamp<'a> {
+    image: Cow<'a, Image>,
+    patch: &'a Patch,
+    spot: Spot,
+}
+
+fn stamp(page: &mut Image, stamps: &[Stamp]) {
     let mut in_band = vec![Vec::new(); page.height().div_ceil(BAND_ROWS) as usize];
-    for placed @ (_, spot) in patches {
+    for stamp @ Stamp { spot, .. } in stamps {
         for band in spot.ringed.y / BAND_ROWS..spot.ringed.bottom().div_ceil(BAND_ROWS) {
-            in_band[band as usize].push(placed);
+            in_band[band as usize].push(stamp);
         }
     }
     let width = page.width() as usize;
     let bands = page.pixels_mut().par_chunks_mut(width * BAND_ROWS as usize).zip(in_band).enumerate();
-    bands.for_each(|(band, (pixels, patches))| {
-        for (patch, spot) in patches {
+    bands.for_each(|(band, (pixels, stamps))| {
+        for stamp in stamps {
             for (y, row) in (band as u32 * BAND_ROWS..).zip(pixels.chunks_mut(width)) {
-                paint_row(patch, spot, y, row);
+                paint_row(stamp, y, row);
             }
         }
     });
 }
 
 /// Paints what the patch and its extruded edges put on row `y` of the page.
-fn paint_row(patch: &Patch, spot: &Spot, y: u32, row: &mut [Rgba]) {
+fn paint_row(Stamp { image, patch, spot }: &Stamp, y: u32, row: &mut [Rgba]) {
     let Spot { texels, ringed, turned, .. } = *spot;
     let Edges { left, top, right, bottom } = patch.extruded;
     let [left, top, right, bottom] = if turned { [bottom, left, top, right] } else { [left, top, right, bottom] };
@@ -60,10 +98,10 @@ fn paint_row(patch: &Patch, spot: &Spot, y: u32, row: &mut [Rgba]) {
     let line = y.clamp(texels.y, texels.bottom() - 1) - texels.y;
     let (start, end) = (texels.x as usize, texels.right() as usize);
     if turned {
-        let column = patch.image.pixels()[line as usize..].iter().step_by(patch.image.width() as usize);
+        let column = image.pixels()[line as usize..].iter().step_by(image.width() as usize);
         row[start..end].iter_mut().rev().zip(column).for_each(|(texel, pixel)| *texel = *pixel);
     } else {
-        row[start..end].copy_from_slice(patch.image.row(line));
+        row[start..end].copy_from_slice(image.row(line));
     }
     let (first, last) = (row[start], row[end - 1]);
     if left {

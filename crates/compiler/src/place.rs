@@ -39,7 +39,7 @@ impl PageLimit {
 
     /// A patch with its ring. One that spans the page loses the ring there, since the GPU's clamping does its job.
     fn item(self, patch: &Patch) -> Item {
-        let bare = Size::new(patch.image.width(), patch.image.height());
+        let bare = Size::new(patch.picture.color.width(), patch.picture.color.height());
         let mut item = Item::new(Size::new(bare.width + 2 * patch.ring, bare.height + 2 * patch.ring));
         item.upright = patch.upright;
         if !self.holds(item.size, item.upright) {
@@ -147,7 +147,7 @@ fn place_sets(
 
     let spots = patches.iter().zip(&items).zip(&layout.places).map(|((patch, item), place)| {
         let as_stored = |width, height| if place.turned { (height, width) } else { (width, height) };
-        let (width, height) = as_stored(patch.image.width(), patch.image.height());
+        let (width, height) = as_stored(patch.picture.color.width(), patch.picture.color.height());
         let (outer_width, outer_height) = as_stored(item.size.width, item.size.height);
         let (x, y) = (place.x + (outer_width - width) / 2, place.y + (outer_height - height) / 2);
         Spot {

@@ -12,11 +12,14 @@ use marquetry_layout::Size;
 use marquetry_pixels::{Image, Rect};
 
 use crate::{
-    Error, Mode, Progress, Rule, Settings,
+    Error, Mode, Pivot, Progress, Rule, Settings,
     cut::dice,
     import::{Imported, Source, import},
+    maps::{Maps, NORMAL},
     place::PageLimit,
 };
+
+pub(crate) type Picture = Maps<Image>;
 
 /// A sprite whose pixels are ready to be cut.
 pub(crate) struct Sprite {
@@ -24,7 +27,9 @@ pub(crate) struct Sprite {
     /// The part of the canvas that is stored.
     pub(crate) kept: Rect,
     /// The pixels of that part, unless it is blank. Identical pictures are one allocation.
-    pub(crate) picture: Option<Arc<Image>>,
+    pub(crate) picture: Option<Arc<Picture>>,
+    /// Whether it must not be turned or mirrored: that would slant its normals, or confuse its borders.
+    pub(crate) upright: bool,
     /// Whether the picture has one more pixel all round: what bilinear filtering reads there.
     pub(crate) fringed: bool,
     pub(crate) hit_mask: Option<HitMask>,
@@ -49,10 +54,10 @@ pub(crate) fn prepare(
 }
 
 fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: &Pictures) -> Result<Sprite, String> {
-    let Source { name, canvas, borders } = source;
+    let Source { name, maps, pivot, borders } = source;
     let rules = &settings.sprites;
-    let size = Size::new(canvas.width(), canvas.height());
-    let borders = Rule::find(&rules.borders, &name).or(borders);
+    let size = Size::new(maps.color.width(), maps.color.height());
+    let borders = Rule::find_over(&rules.borders, &name, borders);
     if let Some(Borders { left, top, right, bottom }) = borders
         && (left.saturating_add(right) > size.width || top.saturating_add(bottom) > size.height)
     {
@@ -60,24 +65,28 @@ fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: 
     }
 
     let trimmed = rules.trim && borders.is_none();
-    let kept = if trimmed { canvas.bounds_above(rules.trim_threshold) } else { canvas.rect() };
-    let blank = kept.intersection(canvas.bounds()).is_empty();
+    let visible = maps.bounds_above(if trimmed { rules.trim_threshold } else { 0 });
+    let (kept, blank) = (if trimmed { visible } else { maps.color.rect() }, visible.is_empty());
+    let upright = borders.is_some() || maps.further.contains_key(NORMAL);
     let stored = Size::new(kept.width, kept.height);
     let fringed = settings.mode == Mode::Dice && borders.is_none();
     if fringed && size.width.max(size.height) > dice::MAX_SIDE {
         return Err(format!("{size} is beyond the limit of {} pixels a side for dicing; split it", dice::MAX_SIDE));
     }
     // Refused here and not when placing, so that one run names every bad file, and none of them is kept in memory.
-    if !blank && !fringed && !limit.holds(stored, borders.is_some()) {
+    if !blank && !fringed && !limit.holds(stored, upright) {
         let (when, page) = (if trimmed { " after trimming" } else { "" }, limit.size);
         return Err(format!("is {stored}{when}, but a page is at most {page}; raise --max-size or scale it down"));
     }
-    let solid = |x, y| kept.contains(x, y) && canvas.pixel(x, y)[3] > rules.hit_threshold;
+    let solid = |x, y| kept.contains(x, y) && maps.color.pixel(x, y)[3] > rules.hit_threshold;
     let hit_mask = rules.hit_mask.then(|| HitMask::from_fn([size.width, size.height], solid));
-    let picture = (!blank).then(|| canvas.into_crop(kept));
-    let picture = picture.map(|image| pictures.intern(if fringed { with_fringe(&image, kept, size) } else { image }));
-    let pivot = Rule::find(&rules.pivot, &name).map(|pivot| pivot.on(size));
-    Ok(Sprite { size, kept, picture, fringed, hit_mask, pivot, borders })
+    let picture = (!blank).then(|| {
+        let mut picture = maps.into_each(|canvas| canvas.into_crop(kept));
+        picture.further.retain(|_, image| !image.bounds_above(0).is_empty());
+        pictures.intern(if fringed { picture.into_each(|image| with_fringe(&image, kept, size)) } else { picture })
+    });
+    let pivot = Rule::find_over(&rules.pivot, &name, pivot.map(Pivot::Pixels)).map(|pivot| pivot.on(size));
+    Ok(Sprite { size, kept, picture, upright, fringed, hit_mask, pivot, borders })
 }
 
 /// The fringe repeats the canvas's edge, as a clamping GPU does, and is clear beyond a trimmed one.
@@ -101,11 +110,11 @@ fn with_fringe(image: &Image, kept: Rect, canvas: Size) -> Image {
 #[derive(Default)]
 struct Pictures {
     hasher: foldhash::fast::RandomState,
-    by_hash: Mutex<HashMap<u64, Vec<Arc<Image>>>>,
+    by_hash: Mutex<HashMap<u64, Vec<Arc<Picture>>>>,
 }
 
 impl Pictures {
-    fn intern(&self, image: Image) -> Arc<Image> {
+    fn intern(&self, image: Picture) -> Arc<Picture> {
         let hash = self.hasher.hash_one(&image);
         let mut by_hash = self.by_hash.lock().unwrap_or_else(PoisonError::into_inner);
         let alike = by_hash.entry(hash).or_default();

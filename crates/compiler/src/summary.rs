@@ -3,6 +3,8 @@ use std::collections::HashSet;
 use marquetry_atlas::{Atlas, Rect, Sprite};
 use serde::Serialize;
 
+use crate::TakenLayer;
+
 const BYTES_PER_TEXEL: u64 = 4;
 
 /// What an atlas holds and costs.
@@ -21,14 +23,18 @@ pub struct Summary {
     pub pieces: usize,
     /// The width and height of each page.
     pub pages: Vec<[u32; 2]>,
+    /// The names of the maps that each page has, `color` among them.
+    pub maps: Vec<String>,
     /// The area of all pages.
     pub texels: u64,
     /// The share of that area which some piece draws, from 0 to 1.
     pub occupancy: f64,
     /// The GPU memory that the pages take, without mip levels.
     pub gpu_bytes: u64,
-    /// The GPU memory that the sprites would take as a texture each.
+    /// The GPU memory that the sprites would take as a texture for each map.
     pub source_gpu_bytes: u64,
+    /// What each layer of each Aseprite file was taken for. Only `pack` knows.
+    pub layers: Vec<TakenLayer>,
     /// What the user may want to know about the job.
     pub notes: Vec<String>,
 }
@@ -42,6 +48,8 @@ impl Summary {
             sprite.pieces.iter().map(|piece| (piece.page, <[f32; 4]>::from(piece.texels).map(f32::to_bits))).collect()
         };
         let distinct: HashSet<_> = atlas.sprites.iter().map(shown).filter(|texels| !texels.is_empty()).collect();
+        let maps: Vec<String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys().cloned()).collect();
+        let texel_bytes = BYTES_PER_TEXEL * maps.len().max(1) as u64;
         Self {
             sprites: atlas.sprites.len(),
             duplicates: atlas.sprites.len() - blank - distinct.len(),
@@ -51,8 +59,10 @@ impl Summary {
             pages: atlas.pages.iter().map(|page| page.size).collect(),
             texels,
             occupancy: drawn_texels(atlas) as f64 / u64::max(texels, 1) as f64,
-            gpu_bytes: texels * BYTES_PER_TEXEL,
-            source_gpu_bytes: atlas.sprites.iter().map(|sprite| area(sprite.size) * BYTES_PER_TEXEL).sum(),
+            gpu_bytes: texels * texel_bytes,
+            source_gpu_bytes: atlas.sprites.iter().map(|sprite| area(sprite.size) * texel_bytes).sum(),
+            maps,
+            layers: Vec::new(),
             notes: Vec::new(),
         }
     }

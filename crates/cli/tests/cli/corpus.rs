@@ -8,6 +8,8 @@ use std::{
     process::Command,
 };
 
+use marquetry_pixels::Canvas;
+
 use crate::scratch::{Scratch, repository};
 
 pub(crate) fn corpus() -> Option<PathBuf> {
@@ -77,6 +79,28 @@ fn every_variant_set_is_exact_under_filtering_and_smaller_than_the_peers() {
         assert!(summary["pieces"].as_u64().unwrap() <= peer("peer_quads"), "{}: {summary}", set["set"]);
         assert!(summary["texels"].as_u64().unwrap() * 100 <= peer("peer_texels") * 95, "{}: {summary}", set["set"]);
     }
+}
+
+#[test]
+fn aseprite_frames_come_out_of_an_atlas_as_aseprite_exports_them() {
+    let Some(corpus) = corpus() else { return };
+    let (dir, folder) = (Scratch::new(), corpus.join("aseprite/conformance"));
+    dir.exits_on(0, "pack -o atlas.json --no-markup --effort fast", &[&folder.join("**/*.aseprite")]);
+    dir.run("unpack atlas.json -o back");
+    for row in table(&folder.join("EXPECTED.tsv")) {
+        dir.write("expected.png", fs::read(folder.join(&row["png"])).unwrap());
+        let ours = format!("back/{}/{}.png", row["ase"].trim_end_matches(".aseprite"), row["frame"]);
+        assert!(Canvas::from_image(&dir.image(&ours)) == Canvas::from_image(&dir.image("expected.png")), "{ours}");
+    }
+}
+
+#[test]
+fn a_real_characters_markup_needs_no_flags() {
+    let Some(corpus) = corpus() else { return };
+    let summary =
+        Scratch::new().exits_on(0, "inspect --json", &[&corpus.join("aseprite/characters/fencer.aseprite")]).json();
+    let roles: Vec<_> = summary["layers"].as_array().unwrap().iter().map(|layer| &layer["role"]).collect();
+    assert_eq!(roles, ["color", "point", "box", "box", "point", "box"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use marquetry_atlas::Atlas;
 use marquetry_pixels::{CLEAR, Image};
 
-use crate::scratch::{BLUE, RED, Scratch, flat, noise, on_canvas};
+use crate::scratch::{BLUE, MODES, RED, Scratch, flat, noise, on_canvas};
 
 fn texels(atlas: &Atlas) -> u32 {
     atlas.pages.iter().map(|page| page.size[0] * page.size[1]).sum()
@@ -147,7 +147,7 @@ fn a_hit_mask_follows_alpha_in_every_mode() {
     let dir = Scratch::new();
     let image = Image::from_fn(20, 10, |x, y| [9, 9, 9, if (x + y) % 7 < 3 { x as u8 * 12 } else { 0 }]);
     dir.png("art/a.png", &image);
-    for mode in ["rect", "dice"] {
+    for mode in MODES {
         let atlas = dir.pack(&format!("--mode {mode} --hit-mask --hit-threshold 96"));
         for (x, y) in (0..21).flat_map(|x| (0..11).map(move |y| (x, y))) {
             assert_eq!(atlas.sprites[0].hit_test([x as f32 + 0.5, y as f32 + 0.5]), image.pixel(x, y)[3] > 96);

@@ -1,10 +1,13 @@
 //! The real binary, run in scratch folders.
 
+mod ase_file;
+mod aseprite;
 mod corpus;
 mod dice;
 mod failures;
 mod import;
 mod layout;
+mod maps;
 mod output;
 mod pack;
 mod properties;

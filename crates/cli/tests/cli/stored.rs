@@ -29,7 +29,7 @@ fn verify_sees_a_piece_drawn_twice() {
     let mut atlas = dir.pack("");
     atlas.sprites[0].pieces.extend_from_within(..);
     dir.write("out/atlas.json", atlas.to_json());
-    dir.exits(1, "verify out/atlas.json art").says(&["16 pixels are drawn twice"]);
+    dir.exits(1, "verify out/atlas.json art").says(&["16 pixels that are drawn twice"]);
 }
 
 #[test]

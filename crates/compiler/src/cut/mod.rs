@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use marquetry_atlas::Rect;
 use marquetry_layout::Size;
-use marquetry_pixels::Image;
 
-use crate::{Error, Mode, Settings, prepare::Sprite};
+use crate::{
+    Error, Mode, Settings,
+    prepare::{Picture, Sprite},
+};
 
 pub(crate) struct Cut {
     pub(crate) patches: Vec<Patch>,
@@ -19,7 +21,7 @@ pub(crate) struct Cut {
 
 /// Pixels that are stored once, on one page. Any number of pieces may show them.
 pub(crate) struct Patch {
-    pub(crate) image: Arc<Image>,
+    pub(crate) picture: Arc<Picture>,
     /// The width of the ring that it keeps round itself.
     pub(crate) ring: u32,
     /// The edges that are repeated across the ring. Beyond the others it stays clear.

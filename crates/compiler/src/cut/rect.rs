@@ -9,10 +9,10 @@ use crate::prepare::Sprite;
 pub(super) fn cut(sprites: &mut [&mut Sprite], extrude: u32, Cut { patches, pieces }: &mut Cut) {
     let mut patch_of = HashMap::new();
     for (sprite, pieces) in sprites.iter_mut().zip(pieces) {
-        let Some(image) = sprite.picture.take() else { continue };
-        let index = *patch_of.entry(Arc::as_ptr(&image)).or_insert_with(|| {
+        let Some(picture) = sprite.picture.take() else { continue };
+        let index = *patch_of.entry(Arc::as_ptr(&picture)).or_insert_with(|| {
             patches.push(Patch {
-                image: image.clone(),
+                picture: picture.clone(),
                 ring: extrude,
                 extruded: Edges::default(),
                 upright: false,
@@ -26,7 +26,7 @@ pub(super) fn cut(sprites: &mut [&mut Sprite], extrude: u32, Cut { patches, piec
         extruded.top |= kept.y == 0;
         extruded.right |= kept.right() == sprite.size.width;
         extruded.bottom |= kept.bottom() == sprite.size.height;
-        *upright |= sprite.borders.is_some();
-        pieces.push(Piece { canvas: fractional(kept), patch: index, part: fractional(image.rect()) });
+        *upright |= sprite.upright;
+        pieces.push(Piece { canvas: fractional(kept), patch: index, part: fractional(picture.rect()) });
     }
 }

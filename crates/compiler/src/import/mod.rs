@@ -1,6 +1,9 @@
 //! From files to sprites and animations. A format's oddities end here.
 
+mod aseprite;
+mod kind;
 mod nine_patch;
+mod pairs;
 mod raster;
 mod sequence;
 
@@ -9,26 +12,33 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use aseprite::TakenLayer;
+use kind::Kind;
 use marquetry_atlas::{Animation, Borders};
-use marquetry_pixels::{Canvas, Format, is_marked};
+use marquetry_pixels::Canvas;
+use pairs::Paired;
 use rayon::prelude::*;
 
 use crate::{
     Error, Fault, ImportSettings, Progress, Rule, Stage,
     error::refuse,
     files::{self, Found, Opened},
+    maps::Maps,
     names::{a_few, natural_order},
 };
-
-/// Art that a user may expect in the atlas, so that passing it over deserves a note.
-const UNREAD_ART: [&str; 14] =
-    ["ase", "aseprite", "avif", "dds", "exr", "heic", "jxl", "kra", "ktx2", "psd", "svg", "tif", "tiff", "xcf"];
 
 /// One sprite as the artist drew it.
 pub(crate) struct Source {
     pub(crate) name: String,
-    pub(crate) canvas: Canvas,
+    pub(crate) maps: Maps<Canvas>,
+    pub(crate) pivot: Option<[f32; 2]>,
     pub(crate) borders: Option<Borders>,
+}
+
+impl Source {
+    fn plain(name: impl Into<String>, maps: Maps<Canvas>) -> Self {
+        Self { name: name.into(), maps, pivot: None, borders: None }
+    }
 }
 
 /// What a caller has kept of one source.
@@ -41,6 +51,7 @@ pub(crate) struct Imported<T> {
     /// In natural order.
     pub(crate) sprites: Vec<Kept<T>>,
     pub(crate) animations: Vec<Animation>,
+    pub(crate) layers: Vec<TakenLayer>,
     /// The real path of each file that was used.
     pub(crate) files: HashSet<PathBuf>,
     pub(crate) notes: Vec<String>,
@@ -59,14 +70,18 @@ pub(crate) fn import<T: Send>(
     found.retain(|file| !own_output.contains(&file.real_path) || file.direct && files::is_art(&file.path));
     found.par_sort_by(|a, b| natural_order(&a.name, &b.name).then_with(|| a.real_path.cmp(&b.real_path)));
     found.dedup_by(|a, b| a.name == b.name && a.real_path == b.real_path);
+    let mut notes = Vec::new();
+    let paired = pairs::pair(&found, &settings.layers.map, &mut notes, &mut faults);
 
-    progress.begin(Stage::Read, found.len());
-    let reader = Reader { settings, names: found.iter().map(|file| file.name.as_str()).collect(), keep };
-    let outcomes: Vec<_> = found.par_iter().map(|file| reader.read(file)).inspect(|_| progress.step()).collect();
+    progress.begin(Stage::Read, paired.len());
+    let only_layers =
+        settings.layers.only_layers.iter().map(|glob| Rule::matching(glob, ())).collect::<Result<_, _>>()?;
+    let reader = Reader { settings, only_layers, names: found.iter().map(|file| file.name.as_str()).collect(), keep };
+    let outcomes: Vec<_> = paired.par_iter().map(|paired| reader.read(paired)).inspect(|_| progress.step()).collect();
 
-    let (mut sprites, mut animations, mut stills, mut files) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
-    let (mut notes, mut compiled, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-    for (file, outcome) in found.iter().zip(outcomes) {
+    let (mut sprites, mut animations, mut stills, mut layers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut compiled, mut unread) = (HashSet::new(), Vec::new(), Vec::new());
+    for (&Paired { file, ref maps }, outcome) in paired.iter().zip(outcomes) {
         match outcome {
             Ok(Outcome::Read(contents)) => {
                 if let ([still], true) = (&contents.sprites[..], contents.animations.is_empty()) {
@@ -74,13 +89,13 @@ pub(crate) fn import<T: Send>(
                 }
                 sprites.extend(contents.sprites.into_iter().map(|sprite| (sprite, file)));
                 animations.extend(contents.animations.into_iter().map(|animation| (animation, file)));
+                layers.extend(contents.layers);
                 notes.extend(contents.notes.iter().map(|note| format!("{}: {note}", file.path.display())));
-                files.insert(file.real_path.clone());
+                files.extend(maps.iter().map(|&(_, map)| map).chain([file]).map(|file| file.real_path.clone()));
             }
-            Ok(Outcome::Compiled) => compiled.push(file.path.display()),
-            Ok(Outcome::UnreadArt) => unread.push(file.path.display()),
-            Ok(Outcome::NoArt) if file.direct => unread.push(file.path.display()),
-            Ok(Outcome::NoArt) => {}
+            Ok(Outcome::PassedOver(Kind::Compiled)) => compiled.push(file.path.display()),
+            Ok(Outcome::PassedOver(Kind::UnreadArt)) => unread.push(file.path.display()),
+            Ok(Outcome::PassedOver(_)) => {}
             Err(fault) => faults.push(fault),
         }
     }
@@ -96,7 +111,8 @@ pub(crate) fn import<T: Send>(
     }
     if sprites.is_empty() {
         let inputs = a_few(inputs.iter().map(|input| input.display()));
-        let message = format!("there is no PNG, JPEG, WebP, GIF, BMP or TGA image to pack in {inputs}; check the path");
+        let message =
+            format!("there is no PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file to pack in {inputs}; check the path");
         return Err(Error::Unpackable(notes.iter().fold(message, |text, note| text + "\n  " + note)));
     }
     let used = || found.iter().filter(|file| files.contains(&file.real_path));
@@ -110,7 +126,10 @@ pub(crate) fn import<T: Send>(
     }
     notes.extend(Rule::unused(&settings.cell, "cell", found.iter().map(|file| file.name.as_str())));
     notes.extend(Rule::unused(&settings.fps, "fps", animations.iter().map(|animation| animation.name.as_str())));
-    Ok(Imported { sprites, animations, files, notes })
+    let aliases: Vec<String> = layers.iter().flat_map(TakenLayer::aliases).collect();
+    notes.extend(Rule::unused(&settings.layers.layer, "layer", aliases.iter().map(String::as_str)));
+    notes.extend(Rule::unused(&reader.only_layers, "only-layers", aliases.iter().map(String::as_str)));
+    Ok(Imported { sprites, animations, layers, files, notes })
 }
 
 /// Sorts what the files gave, with a fault for each name that is taken twice.
@@ -136,39 +155,45 @@ fn sort_by_name<T: Send>(
 struct Contents<T> {
     sprites: Vec<Kept<T>>,
     animations: Vec<Animation>,
+    layers: Vec<TakenLayer>,
     notes: Vec<String>,
+}
+
+impl<T> Default for Contents<T> {
+    fn default() -> Self {
+        Self { sprites: Vec::new(), animations: Vec::new(), layers: Vec::new(), notes: Vec::new() }
+    }
 }
 
 enum Outcome<T> {
     Read(Contents<T>),
-    /// A page of some atlas.
-    Compiled,
-    UnreadArt,
-    NoArt,
+    PassedOver(Kind),
 }
 
 struct Reader<'a, F> {
     settings: &'a ImportSettings,
+    only_layers: Vec<Rule<()>>,
     /// The names of all files, since a file's meaning may depend on its neighbours.
     names: HashSet<&'a str>,
     keep: F,
 }
 
-impl<T, F: Fn(Source) -> Result<T, String>> Reader<'_, F> {
-    fn read(&self, file: &Found) -> Result<Outcome<T>, Fault> {
+impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
+    fn read(&self, &Paired { file, ref maps }: &Paired) -> Result<Outcome<T>, Fault> {
         let opened = Opened::new(&file.path)?;
-        let extension = file.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        // Content decides what a file is; the extension only says that it should have been an image.
-        if Format::of(opened.head()).or(Format::of_extension(&extension)).is_none() {
-            return Ok(if UNREAD_ART.contains(&extension.as_str()) { Outcome::UnreadArt } else { Outcome::NoArt });
-        }
-        if is_marked(opened.head()) && !file.direct {
-            return Ok(Outcome::Compiled);
-        }
-        if file.name.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(Fault::new(&file.path, "its name is not valid Unicode; rename it"));
-        }
-        let contents = self.raster(&file.name, &opened.read_all()?);
+        let contents = match Kind::of(file, opened.head()) {
+            Kind::Raster | Kind::Aseprite if file.name.contains(char::REPLACEMENT_CHARACTER) => {
+                Err("its name is not valid Unicode; rename it".into())
+            }
+            Kind::Aseprite => self.aseprite(&file.name, &opened.read_all()?),
+            Kind::Raster => {
+                let maps = maps.iter().map(|&(map, file)| {
+                    Ok(raster::MapFile { map, path: &file.path, bytes: Opened::new(&file.path)?.read_all()? })
+                });
+                self.raster(&file.name, &opened.read_all()?, &maps.collect::<Result<Vec<_>, Fault>>()?)
+            }
+            other => return Ok(Outcome::PassedOver(other)),
+        };
         contents.map(Outcome::Read).map_err(|message| Fault::new(&file.path, message))
     }
 

@@ -7,6 +7,7 @@ use marquetry_atlas::Borders;
 use marquetry_pixels::{CLEAR, Canvas, Rect, Rgba};
 
 use super::Source;
+use crate::maps::Maps;
 
 const BLACK: Rgba = [0, 0, 0, 255];
 const WHITE: Rgba = [255; 4];
@@ -20,8 +21,8 @@ pub(super) fn stem<'a>(name: &'a str, all_names: &HashSet<&str>) -> Option<&'a s
 }
 
 /// The picture inside the frame, if the frame really holds guides.
-pub(super) fn read(name: &str, framed: &Canvas, notes: &mut Vec<String>) -> Option<Source> {
-    let Some([across, down]) = stretch_marks(framed) else {
+pub(super) fn read(name: &str, framed: &Maps<Canvas>, notes: &mut Vec<String>) -> Option<Source> {
+    let Some([across, down]) = stretch_marks(&framed.color) else {
         notes.push("has no black nine-patch guides at its top and left, so it is packed as a plain image".into());
         return None;
     };
@@ -30,11 +31,14 @@ pub(super) fn read(name: &str, framed: &Canvas, notes: &mut Vec<String>) -> Opti
     }
     let [left, right] = unmarked_ends(&across);
     let [top, bottom] = unmarked_ends(&down);
-    let inside = framed.crop(Rect::new(1, 1, across.len() as u32, down.len() as u32));
+    let inside = Rect::new(1, 1, across.len() as u32, down.len() as u32);
+    // A further map may come with the frame or without it.
+    let unframed = |map: &Canvas| {
+        if map.rect() == framed.color.rect() { Canvas::from_image(&map.crop(inside)) } else { map.clone() }
+    };
     Some(Source {
-        name: name.into(),
-        canvas: Canvas::from_image(&inside),
         borders: Some(Borders { left, top, right, bottom }),
+        ..Source::plain(name, framed.each(|_, map| unframed(map)))
     })
 }
 

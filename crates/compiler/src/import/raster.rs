@@ -1,48 +1,77 @@
 //! Image files: stills, animated images, sheets and nine-patches.
 
+use std::{fmt::Display, path::Path};
+
 use marquetry_atlas::{Animation, Frame};
 use marquetry_layout::Size;
 use marquetry_pixels::{self as pixels, Canvas, DecodeError, Rect};
 
 use super::{Contents, Reader, Source, nine_patch, sequence};
-use crate::Rule;
+use crate::{Rule, maps::Maps};
 
 const MAX_CELLS: u64 = 1 << 20;
 
-impl<T, F: Fn(Source) -> Result<T, String>> Reader<'_, F> {
-    pub(super) fn raster(&self, name: &str, bytes: &[u8]) -> Result<Contents<T>, String> {
-        let mut frames = pixels::decode(bytes).map_err(|error| error.to_string())?;
-        let repeat = frames.repeat();
-        let mut next = || frames.next().transpose().map_err(|error| error.to_string());
+/// A file that holds a further map of another.
+pub(super) struct MapFile<'a> {
+    pub(super) map: &'a str,
+    pub(super) path: &'a Path,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl MapFile<'_> {
+    fn fault(&self, cause: impl Display) -> String {
+        format!("its {} map {}: {cause}", self.map, self.path.display())
+    }
+}
+
+impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
+    pub(super) fn raster(&self, name: &str, bytes: &[u8], map_files: &[MapFile]) -> Result<Contents<T>, String> {
+        let mut colors = pixels::decode(bytes).map_err(|error| error.to_string())?;
+        let further = map_files.iter().map(|file| pixels::decode(&file.bytes).map_err(|error| file.fault(error)));
+        let mut further = further.collect::<Result<Vec<_>, _>>()?;
+        let repeat = colors.repeat();
+        let mut next = || -> Result<Option<(Maps<Canvas>, u32)>, String> {
+            let color = colors.next().transpose().map_err(|error| error.to_string())?;
+            let mut frame = color.map(|color| (Maps::of_color(color.canvas), color.ms));
+            for (file, frames) in map_files.iter().zip(&mut further) {
+                match (&mut frame, frames.next().transpose().map_err(|error| file.fault(error))?) {
+                    (Some((maps, _)), Some(map)) => drop(maps.further.insert(file.map.into(), map.canvas)),
+                    (None, None) => {}
+                    _ => return Err(file.fault("it has another number of frames; export both alike")),
+                }
+            }
+            Ok(frame)
+        };
         let first = next()?.ok_or_else(|| DecodeError::Empty.to_string())?;
-        let Some(second) = next()? else { return self.still(name, first.canvas) };
+        let Some(second) = next()? else { return self.still(name, first.0, map_files) };
 
         let mut sprites = Vec::new();
         let mut animation = Animation::new(name, Vec::new());
         animation.repeat = repeat;
-        for (index, frame) in [Ok(first), Ok(second)].into_iter().chain(frames).enumerate() {
-            let frame = frame.map_err(|error| error.to_string())?;
-            let name = format!("{name}/{index}");
-            animation.frames.push(Frame::new(&name, frame.ms));
-            sprites.push(self.kept(Source { name, canvas: frame.canvas, borders: None })?);
+        let rest = std::iter::from_fn(|| next().transpose());
+        for (index, frame) in [Ok(first), Ok(second)].into_iter().chain(rest).enumerate() {
+            let ((maps, ms), name) = (frame?, format!("{name}/{index}"));
+            check_sizes(&maps, map_files)?;
+            animation.frames.push(Frame::new(&name, ms));
+            sprites.push(self.kept(Source::plain(name, maps))?);
         }
-        Ok(Contents { sprites, animations: vec![animation], notes: Vec::new() })
+        Ok(Contents { sprites, animations: vec![animation], ..Contents::default() })
     }
 
-    fn still(&self, name: &str, canvas: Canvas) -> Result<Contents<T>, String> {
+    fn still(&self, name: &str, maps: Maps<Canvas>, map_files: &[MapFile]) -> Result<Contents<T>, String> {
         if let Some(cell) = Rule::find(&self.settings.cell, name) {
-            return self.sheet(name, &canvas, cell);
+            check_sizes(&maps, map_files)?;
+            return self.sheet(name, &maps, cell);
         }
         let mut notes = Vec::new();
-        let mut source = Source { name: name.into(), canvas, borders: None };
-        if let Some(stem) = nine_patch::stem(name, &self.names) {
-            source = nine_patch::read(stem, &source.canvas, &mut notes).unwrap_or(source);
-        }
-        Ok(Contents { sprites: vec![self.kept(source)?], animations: Vec::new(), notes })
+        let nine_patch = nine_patch::stem(name, &self.names).and_then(|stem| nine_patch::read(stem, &maps, &mut notes));
+        let source = nine_patch.unwrap_or_else(|| Source::plain(name, maps));
+        check_sizes(&source.maps, map_files)?;
+        Ok(Contents { sprites: vec![self.kept(source)?], notes, ..Contents::default() })
     }
 
-    fn sheet(&self, name: &str, sheet: &Canvas, cell: Size) -> Result<Contents<T>, String> {
-        let size = Size::new(sheet.width(), sheet.height());
+    fn sheet(&self, name: &str, sheet: &Maps<Canvas>, cell: Size) -> Result<Contents<T>, String> {
+        let size = size_of(&sheet.color);
         if !size.width.is_multiple_of(cell.width) || !size.height.is_multiple_of(cell.height) {
             return Err(format!("{size} does not divide into cells of {cell}; correct --cell, or limit it by a glob"));
         }
@@ -54,15 +83,26 @@ impl<T, F: Fn(Source) -> Result<T, String>> Reader<'_, F> {
         let (mut sprites, mut used) = (Vec::new(), 0);
         for index in 0..cells as u32 {
             let rect = Rect::new(index % columns * cell.width, index / columns * cell.height, cell.width, cell.height);
-            let canvas = Canvas::from_image(&sheet.crop(rect));
-            if !canvas.bounds().is_empty() {
+            let maps = sheet.crop(rect);
+            if !maps.bounds_above(0).is_empty() {
                 used = index as usize + 1;
             }
-            sprites.push(self.kept(Source { name: format!("{name}/{index}"), canvas, borders: None })?);
+            sprites.push(self.kept(Source::plain(format!("{name}/{index}"), maps))?);
         }
         // Blank cells that only fill up the last row would make the animation blink.
         let frames = sprites[..used].iter().map(|sprite| sprite.name.as_str());
         let animation = (self.settings.sequences && used > 1).then(|| sequence::timed(name, frames, self.settings));
-        Ok(Contents { sprites, animations: Vec::from_iter(animation), notes: Vec::new() })
+        Ok(Contents { sprites, animations: Vec::from_iter(animation), ..Contents::default() })
     }
+}
+
+fn size_of(canvas: &Canvas) -> Size {
+    Size::new(canvas.width(), canvas.height())
+}
+
+fn check_sizes(maps: &Maps<Canvas>, map_files: &[MapFile]) -> Result<(), String> {
+    let wanted = size_of(&maps.color);
+    let mut sizes = map_files.iter().filter_map(|file| Some((file, size_of(maps.get(file.map)?))));
+    let odd = sizes.find(|&(_, size)| size != wanted);
+    odd.map_or(Ok(()), |(file, size)| Err(file.fault(format!("it is {size} and not {wanted}; export both alike"))))
 }

@@ -1,12 +1,14 @@
 //! Every choice that a user has. A field is also the flag of the same name, and its comment is the flag's help.
 
 mod dice;
+mod layers;
 mod pages;
 mod rule;
 mod values;
 
 use clap::{ArgAction, Args, ValueEnum};
 pub use dice::DiceSettings;
+pub use layers::{LayerSettings, MapName, MapSource, Role};
 use marquetry_atlas::Borders;
 use marquetry_layout::Size;
 pub use pages::PageSettings;
@@ -108,11 +110,15 @@ pub struct ImportSettings {
     /// Whether numbered files and cells become animations.
     #[arg(long = "no-sequences", action = ArgAction::SetFalse, help = "Make no animations of numbered files or cells")]
     pub sequences: bool,
+
+    /// What the layers of Aseprite files are taken for, and which further maps there are.
+    #[command(flatten, next_help_heading = "Layers and maps")]
+    pub layers: LayerSettings,
 }
 
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { cell: Vec::new(), fps: Vec::new(), sequences: true }
+        Self { cell: Vec::new(), fps: Vec::new(), sequences: true, layers: LayerSettings::default() }
     }
 }
 

@@ -26,9 +26,26 @@ impl<T> Rule<T> {
     /// The value of the last rule that matches.
     pub(crate) fn find(rules: &[Self], name: &str) -> Option<T>
     where
-        T: Copy,
+        T: Clone,
     {
-        rules.iter().rfind(|rule| rule.matches(name)).map(|rule| rule.value)
+        Self::find_any(rules, &[name])
+    }
+
+    /// The same for a thing that has several names.
+    pub(crate) fn find_any(rules: &[Self], names: &[impl AsRef<str>]) -> Option<T>
+    where
+        T: Clone,
+    {
+        rules.iter().rfind(|rule| names.iter().any(|name| rule.matches(name.as_ref()))).map(|rule| rule.value.clone())
+    }
+
+    /// The same for a thing that may have a value of its own, which only a rule with a glob overrides.
+    pub(crate) fn find_over(rules: &[Self], name: &str, own: Option<T>) -> Option<T>
+    where
+        T: Clone,
+    {
+        let applies = |rule: &&Self| rule.matches(name) && (own.is_none() || rule.glob.is_some());
+        rules.iter().rfind(applies).map(|rule| rule.value.clone()).or(own)
     }
 
     /// A note for each glob that matches none of the names, since that is usually a slip.
@@ -38,9 +55,9 @@ impl<T> Rule<T> {
         names: impl Iterator<Item = &'a str> + Clone,
     ) -> impl Iterator<Item = String> {
         let unused = rules.iter().filter(move |rule| !names.clone().any(|name| rule.matches(name)));
-        unused.filter_map(Self::glob).map(move |glob| {
-            format!("--{flag} {glob} matches nothing; names are relative to the input folder and have no extension")
-        })
+        unused
+            .filter_map(Self::glob)
+            .map(move |glob| format!("--{flag} {glob} matches nothing; `marquetry inspect --list` shows the names"))
     }
 
     pub(crate) fn glob(&self) -> Option<&str> {

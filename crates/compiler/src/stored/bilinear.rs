@@ -3,7 +3,7 @@
 use marquetry_atlas::{Alpha, Sprite};
 use marquetry_pixels::{Canvas, Rect};
 
-use super::verify::{Differences, Expected};
+use super::judge::{Differences, Expected};
 
 /// Four samples a pixel, one in each square between pixel centres that it is part of. Across and down they differ a
 /// little, so that none falls on a diagonal edge.
@@ -37,7 +37,7 @@ pub(super) fn compare(sprite: &Sprite, pages: &[Canvas], alpha: Alpha, expected:
         });
     }
 
-    let Rect { x, y, width: across, height: down } = expected.bounds();
+    let Rect { x, y, width: across, height: down } = expected.kept;
     let fringed = Rect::new(x.saturating_sub(1), y.saturating_sub(1), across + 2, down + 2);
     each_sample(fringed.intersection(canvas), |x, y, bit, point| {
         if covered[y as usize * width as usize + x as usize] & bit == 0 {

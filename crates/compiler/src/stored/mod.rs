@@ -1,6 +1,7 @@
 //! An atlas on disk, and the ways back from it to pictures.
 
 mod bilinear;
+mod judge;
 mod picture;
 mod recipe;
 mod redraw;
@@ -13,7 +14,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use marquetry_atlas::{Atlas, Bundle, Page};
+use marquetry_atlas::{Alpha, Atlas, Bundle, Page};
 use marquetry_pixels::{self as pixels, Canvas, DecodeError, MAX_PIXELS, MAX_SIDE};
 use rayon::prelude::*;
 pub(crate) use recipe::Recipe;
@@ -23,6 +24,8 @@ use crate::{
     Error, Fault, Summary,
     error::refuse,
     files::{self, Opened},
+    maps::NORMAL,
+    names::a_few,
 };
 
 /// An atlas read from a manifest or a bundle. Its pages are decoded only by the methods that need them.
@@ -87,15 +90,21 @@ impl StoredAtlas {
         refuse(endangered.map(|path| Fault::new(path, "is a part of the atlas; write somewhere else")).collect())
     }
 
-    fn decode_pages(&self) -> Result<Vec<Canvas>, Error> {
+    fn alpha_of(&self, map: &str) -> Alpha {
+        if map == NORMAL { Alpha::Straight } else { self.atlas.alpha }
+    }
+
+    fn decode_pages(&self, map: &str) -> Result<Vec<Canvas>, Error> {
         let (pages, faults): (Vec<_>, Vec<_>) = self.atlas.pages.par_iter().partition_map(|page| {
-            self.decode_page(page).map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
+            self.decode_page(page, map).map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
         });
         refuse(faults).map(|()| pages)
     }
 
-    fn decode_page(&self, page: &Page) -> Result<Canvas, Fault> {
-        let name = &page.images[Page::COLOR];
+    fn decode_page(&self, page: &Page, map: &str) -> Result<Canvas, Fault> {
+        let name = page.images.get(map).ok_or_else(|| {
+            Fault::new(&self.path, format!("a page has no {map:?} map, only {}", a_few(page.images.keys())))
+        })?;
         let path = if self.bundle.is_some() { self.path.join(name) } else { self.path.with_file_name(name) };
         let bytes = match &self.bundle {
             Some(zip) => {

@@ -9,6 +9,7 @@ use super::StoredAtlas;
 use crate::{
     Error, Fault,
     files::{self, Batch},
+    maps::COLOR,
 };
 
 const MARGIN: u32 = 8;
@@ -38,7 +39,7 @@ impl StoredAtlas {
         }
 
         let mut picture = Image::from_fn(all.right() + MARGIN, all.bottom() + MARGIN, |_, _| BACKDROP);
-        for (page, &frame) in self.decode_pages()?.iter().zip(&frames) {
+        for (page, &frame) in self.decode_pages(COLOR)?.iter().zip(&frames) {
             draw_page(&mut picture, frame, page, self.atlas.alpha);
         }
         for piece in self.atlas.sprites.iter().flat_map(|sprite| &sprite.pieces) {

@@ -3,13 +3,19 @@ use marquetry_layout::Size;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, ImportSettings, Mode, Rule, Settings};
+use crate::{Error, ImportSettings, LayerSettings, Mode, Rule, Settings};
 
 /// The settings that change what a sprite should look like. They travel in the manifest, so `verify` needs no flags.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Recipe {
     cell: Vec<CellRule>,
+    no_markup: bool,
+    layer: Vec<LayerRule>,
+    only_layers: Vec<String>,
+    split_layers: bool,
+    map: Vec<String>,
+    pub(super) no_trim: bool,
     pub(super) trim_threshold: u8,
     pub(super) hit_threshold: u8,
     pub(super) tolerance: u8,
@@ -24,13 +30,31 @@ struct CellRule {
     size: [u32; 2],
 }
 
+#[derive(Serialize, Deserialize)]
+struct LayerRule {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    glob: Option<String>,
+    role: String,
+}
+
 impl Recipe {
     pub(crate) fn of(settings: &Settings) -> Self {
         let cell = settings.import.cell.iter();
         let cell = cell
             .map(|rule| CellRule { glob: rule.glob().map(Into::into), size: [rule.value.width, rule.value.height] });
+        let layers = &settings.import.layers;
+        let layer = layers
+            .layer
+            .iter()
+            .map(|rule| LayerRule { glob: rule.glob().map(Into::into), role: rule.value.to_string() });
         Self {
             cell: cell.collect(),
+            no_markup: !layers.markup,
+            layer: layer.collect(),
+            only_layers: layers.only_layers.clone(),
+            split_layers: layers.split_layers,
+            map: layers.map.iter().map(ToString::to_string).collect(),
+            no_trim: !settings.sprites.trim,
             trim_threshold: if settings.sprites.trim { settings.sprites.trim_threshold } else { 0 },
             hit_threshold: settings.sprites.hit_threshold,
             tolerance: settings.dice.tolerance.unwrap_or(0),
@@ -53,10 +77,22 @@ impl Recipe {
     }
 
     pub(super) fn import_settings(&self) -> Result<ImportSettings, Error> {
-        let cell = self.cell.iter().map(|CellRule { glob, size }| {
-            let size = Size::new(size[0], size[1]);
-            glob.as_ref().map_or(Ok(Rule::all(size)), |glob| Rule::matching(glob, size))
-        });
-        Ok(ImportSettings { cell: cell.collect::<Result<_, _>>()?, sequences: false, ..ImportSettings::default() })
+        let cell = self.cell.iter().map(|CellRule { glob, size }| rule(glob, Size::new(size[0], size[1])));
+        let layer = self.layer.iter().map(|LayerRule { glob, role }| rule(glob, role.parse()?));
+        let layers = LayerSettings {
+            markup: !self.no_markup,
+            layer: layer.collect::<Result<_, _>>()?,
+            only_layers: self.only_layers.clone(),
+            split_layers: self.split_layers,
+            map: self.map.iter().map(|map| map.parse()).collect::<Result<_, _>>()?,
+        };
+        Ok(ImportSettings { cell: cell.collect::<Result<_, _>>()?, fps: Vec::new(), sequences: false, layers })
+    }
+}
+
+fn rule<T>(glob: &Option<String>, value: T) -> Result<Rule<T>, Error> {
+    match glob {
+        Some(glob) => Rule::matching(glob, value),
+        None => Ok(Rule::all(value)),
     }
 }

@@ -5,11 +5,16 @@ use marquetry_pixels::{PngKind, encode_png};
 use rayon::prelude::*;
 
 use super::{StoredAtlas, redraw::redraw};
-use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch};
+use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch, maps::COLOR};
 
 impl StoredAtlas {
     /// Writes each sprite as `folder/NAME.png`, at its canvas's size and with straight alpha.
     pub fn unpack(&self, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<(), Error> {
+        self.unpack_map(COLOR, folder, progress)
+    }
+
+    /// The same for another map, such as `normal`.
+    pub fn unpack_map(&self, map: &str, folder: impl AsRef<Path>, progress: &dyn Progress) -> Result<(), Error> {
         let sprites = &self.atlas.sprites;
         let escaping = sprites.iter().filter(|sprite| !stays_inside(&sprite.name)).map(|sprite| {
             Fault::new(&self.path, format!("the sprite name {:?} is no path inside a folder; rename it", sprite.name))
@@ -18,11 +23,11 @@ impl StoredAtlas {
         let paths: Vec<PathBuf> = sprites.iter().map(|s| folder.as_ref().join(format!("{}.png", s.name))).collect();
         self.guard(paths.iter().map(PathBuf::as_path))?;
 
-        let pages = self.decode_pages()?;
+        let pages = self.decode_pages(map)?;
         progress.begin(Stage::Unpack, sprites.len());
         let batches = sprites.par_iter().zip(&paths).try_fold(Batch::default, |mut batch, (sprite, path)| {
             let mut image = redraw(sprite, &pages).image;
-            if self.atlas.alpha == Alpha::Premultiplied {
+            if self.alpha_of(map) == Alpha::Premultiplied {
                 image.unpremultiply();
             }
             batch.stage(path, &encode_png(&image, PngKind::Plain)?)?;

@@ -1,16 +1,14 @@
 use std::{collections::HashMap, fmt, path::Path};
 
-use marquetry_atlas::{Alpha, HitMask, Sprite};
-use marquetry_pixels::{CLEAR, Canvas, Rect, Rgba, premultiplied};
+use marquetry_atlas::Sprite;
 use serde::Serialize;
 
 use super::{
-    Recipe, StoredAtlas, bilinear,
-    redraw::{Redrawn, redraw},
+    Recipe, StoredAtlas,
+    judge::{Differences, Judge, MapPages},
 };
 use crate::{
     Error, Fault, Progress,
-    cut::dice::distance,
     import::{Source, import},
     names::natural_order,
 };
@@ -27,7 +25,7 @@ pub struct Verdict {
     pub mismatches: Vec<Mismatch>,
 }
 
-/// A sprite that does not match its source.
+/// A sprite that does not match its source, or an animation that does not match the file that defines it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Mismatch {
@@ -51,14 +49,16 @@ impl StoredAtlas {
         };
         let recipe = Recipe::from_atlas(&self.atlas).map_err(|error| damaged(&error))?;
         let settings = recipe.import_settings().map_err(|error| damaged(&error))?;
-        let judge = Judge { pages: self.decode_pages()?, alpha: self.atlas.alpha, recipe };
+        let maps = self.atlas.pages.iter().take(1).flat_map(|page| page.images.keys());
+        let maps = maps.map(|map| Ok(MapPages { map, alpha: self.alpha_of(map), pages: self.decode_pages(map)? }));
+        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
         let compared = import(&inputs, &self.own_files(), &settings, progress, |source: Source| {
             let mut found = Differences::beyond(judge.recipe.tolerance);
             let outcome = match unseen.get(source.name.as_str()) {
-                Some(sprite) => judge.compare(sprite, &source.canvas, &mut found),
+                Some(sprite) => judge.compare(sprite, &source.maps, &mut found),
                 None => Err("is not in the atlas".into()),
             };
             Ok((outcome.err(), found.largest))
@@ -70,105 +70,15 @@ impl StoredAtlas {
             mismatches.extend(source.value.0.clone().map(|message| Mismatch { sprite: source.name.clone(), message }));
         }
         mismatches.extend(unseen.keys().map(|&name| Mismatch { sprite: name.into(), message: "has no source".into() }));
+        let stored: HashMap<_, _> =
+            self.atlas.animations.iter().map(|animation| (&animation.name, animation)).collect();
+        let stale = compared.animations.iter().filter(|animation| stored.get(&animation.name) != Some(animation));
+        mismatches.extend(stale.map(|animation| Mismatch {
+            sprite: animation.name.clone(),
+            message: "the animation differs in its frames, timing or markup".into(),
+        }));
         mismatches.sort_by(|a, b| natural_order(&a.sprite, &b.sprite));
         let largest_error = compared.sprites.iter().map(|source| source.value.1).max().unwrap_or(0);
         Ok(Verdict { sprites: compared.sprites.len() + unseen.len(), largest_error, mismatches })
-    }
-}
-
-struct Judge {
-    pages: Vec<Canvas>,
-    alpha: Alpha,
-    recipe: Recipe,
-}
-
-impl Judge {
-    fn compare(&self, sprite: &Sprite, source: &Canvas, found: &mut Differences) -> Result<(), String> {
-        let ([width, height], [source_width, source_height]) = (sprite.size, [source.width(), source.height()]);
-        if [width, height] != [source_width, source_height] {
-            return Err(format!("is {width}x{height}, but its source is {source_width}x{source_height}"));
-        }
-        let Redrawn { image, drawn_twice } = redraw(sprite, &self.pages);
-        if drawn_twice > 0 {
-            return Err(format!("{drawn_twice} pixels are drawn twice"));
-        }
-
-        let kept =
-            if sprite.borders.is_some() { source.rect() } else { source.bounds_above(self.recipe.trim_threshold) };
-        let expected = Expected { source, kept, alpha: self.alpha };
-        for y in 0..height {
-            for (x, &drawn) in (0..).zip(image.row(y)) {
-                let expected = expected.pixel(x, y);
-                if drawn != expected {
-                    found.record(x, y, self.levels(drawn, expected));
-                }
-            }
-        }
-        found.verdict("of its pixels")?;
-        if self.recipe.bilinear {
-            bilinear::compare(sprite, &self.pages, self.alpha, &expected, found);
-            found.verdict("samples under bilinear filtering")?;
-        }
-
-        let solid = |x, y| expected.pixel(x, y)[3] > self.recipe.hit_threshold;
-        match &sprite.hit_mask {
-            Some(mask) if *mask != HitMask::from_fn(sprite.size, solid) => Err("has a wrong hit mask".into()),
-            _ => Ok(()),
-        }
-    }
-
-    fn levels(&self, a: Rgba, b: Rgba) -> u8 {
-        match self.alpha {
-            Alpha::Straight => distance(a, b),
-            Alpha::Premultiplied => (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max),
-        }
-    }
-}
-
-/// A source as the atlas should hold it.
-pub(super) struct Expected<'a> {
-    source: &'a Canvas,
-    /// What the trimming threshold leaves.
-    kept: Rect,
-    alpha: Alpha,
-}
-
-impl Expected<'_> {
-    pub(super) fn bounds(&self) -> Rect {
-        self.kept
-    }
-
-    pub(super) fn pixel(&self, x: u32, y: u32) -> Rgba {
-        let pixel = if self.kept.contains(x, y) { self.source.pixel(x, y) } else { CLEAR };
-        if self.alpha == Alpha::Premultiplied { premultiplied(pixel) } else { pixel }
-    }
-}
-
-/// A tally of the differences in one sprite.
-pub(super) struct Differences {
-    tolerance: u8,
-    largest: u8,
-    beyond: u64,
-    first: Option<[u32; 2]>,
-}
-
-impl Differences {
-    fn beyond(tolerance: u8) -> Self {
-        Self { tolerance, largest: 0, beyond: 0, first: None }
-    }
-
-    pub(super) fn record(&mut self, x: u32, y: u32, levels: u8) {
-        self.largest = self.largest.max(levels);
-        if levels > self.tolerance {
-            self.beyond += 1;
-            self.first.get_or_insert([x, y]);
-        }
-    }
-
-    fn verdict(&self, places: &str) -> Result<(), String> {
-        let Self { largest, beyond, .. } = self;
-        self.first.map_or(Ok(()), |[x, y]| {
-            Err(format!("differs by up to {largest} levels in {beyond} {places}, first at {x},{y}"))
-        })
     }
 }

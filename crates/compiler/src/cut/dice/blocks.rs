@@ -3,7 +3,7 @@
 use marquetry_atlas as atlas;
 use marquetry_pixels::{CLEAR, Rect};
 
-use super::{Picture, store::Store};
+use super::{Figure, store::Store};
 use crate::{
     cut::{Piece, fractional},
     prepare::Sprite,
@@ -16,7 +16,7 @@ pub(super) fn grid(rect: Rect, side: u32) -> impl Iterator<Item = Rect> {
         .flat_map(move |y| steps(rect.x, rect.right()).map(move |x| Rect::new(x, y, side, side)))
 }
 
-pub(super) fn cut(sprite: &Sprite, picture: &Picture, side: u32, store: &mut Store) -> Vec<Piece> {
+pub(super) fn cut(sprite: &Sprite, figure: &Figure, side: u32, store: &mut Store) -> Vec<Piece> {
     let Rect { x, y, width, height } = sprite.kept;
     let (left, top) = (x.saturating_sub(1), y.saturating_sub(1));
     let canvas = Rect::new(0, 0, sprite.size.width, sprite.size.height);
@@ -25,9 +25,9 @@ pub(super) fn cut(sprite: &Sprite, picture: &Picture, side: u32, store: &mut Sto
     let pieces = grid(fringed, side).filter_map(|block| {
         let block = block.intersection(canvas);
         let corner = [block.x as i32 - x as i32, block.y as i32 - y as i32];
-        let window = picture.window(corner, [block.width + 2, block.height + 2]);
+        let window = figure.window(corner, [block.width + 2, block.height + 2]);
         let part = atlas::Rect::new(1.0, 1.0, block.width as f32, block.height as f32);
-        let visible = window.bare.pixels().iter().any(|&pixel| pixel != CLEAR);
+        let visible = window.bare.iter().any(|(_, image)| image.pixels().iter().any(|&pixel| pixel != CLEAR));
         visible.then(|| Piece { canvas: fractional(block), patch: store.add(window), part })
     });
     pieces.collect()

@@ -13,6 +13,7 @@ mod budget;
 mod guillotine;
 mod matches;
 mod snap;
+mod stacks;
 mod store;
 mod survey;
 mod variant;
@@ -25,25 +26,29 @@ use marquetry_atlas as atlas;
 use marquetry_layout::Size;
 use marquetry_pixels::{Image, Rect};
 pub(crate) use snap::distance;
+use stacks::Stacks;
 use store::{Store, Window};
 use variant::Variant;
 
 use super::{Cut, Piece};
-use crate::{Error, Settings, prepare::Sprite};
+use crate::{
+    Error, Settings,
+    prepare::{Picture, Sprite},
+};
 
 /// The longest side of a canvas that is diced, so that a joint's position fits 16 bits.
 pub(crate) const MAX_SIDE: u32 = 32_000;
 
 /// A distinct picture with its fringe, and where the first sprite that shows it has it.
-struct Picture {
-    image: Arc<Image>,
+struct Figure {
+    picture: Arc<Picture>,
     origin: [u32; 2],
     sprites: u32,
 }
 
-impl Picture {
+impl Figure {
     fn rect(&self) -> Rect {
-        Rect { x: self.origin[0], y: self.origin[1], ..self.image.rect() }
+        Rect { x: self.origin[0], y: self.origin[1], ..self.picture.rect() }
     }
 
     fn local(&self, rect: Rect) -> Rect {
@@ -51,7 +56,7 @@ impl Picture {
     }
 
     fn window(&self, corner: [i32; 2], size: [u32; 2]) -> Window<'_> {
-        Window { bare: store::crop(&self.image, corner, size), picture: &self.image, corner }
+        Window { bare: self.picture.each(|_, image| store::crop(image, corner, size)), picture: &self.picture, corner }
     }
 
     /// The pixels that these joints depend on.
@@ -63,70 +68,77 @@ impl Picture {
 
 /// Takes the pictures of the sprites that have a fringe, and gives those sprites their pieces in `cut`.
 pub(super) fn cut(sprites: &mut [&mut Sprite], settings: &Settings, page: Size, cut: &mut Cut) -> Result<(), Error> {
-    let (mut pictures, shown) = take_pictures(sprites);
+    let (mut figures, shown) = take_figures(sprites);
     if let Some(tolerance @ 1..) = settings.dice.tolerance {
-        snap::snap(&mut pictures, tolerance);
+        snap::snap(&mut figures, tolerance);
     }
 
-    let mut store = Store::new(&mut cut.patches, &settings.paint);
+    // Any sprite may come to share any patch.
+    let upright = shown.iter().any(|&(sprite, _)| sprites[sprite].upright);
+    let mut store = Store::new(&mut cut.patches, &settings.paint, upright);
     let [width, height] = [page.width, page.height].map(|side| side.saturating_sub(2 * store.ring));
     if width.min(height) < settings.dice.block.map_or(2, |side| side.saturating_add(2)) {
         return Err(Error::Settings(format!("a page of {page} is too small for a diced piece; raise --max-size")));
     }
     if let Some(side) = settings.dice.block {
-        for (sprite, picture) in shown {
-            cut.pieces[sprite] = blocks::cut(sprites[sprite], &pictures[picture], side, &mut store);
+        for (sprite, figure) in shown {
+            cut.pieces[sprite] = blocks::cut(sprites[sprite], &figures[figure], side, &mut store);
         }
         return Ok(());
     }
 
-    let variants =
-        pictures.iter().map(|p| Variant { image: &p.image, origin: p.origin.map(|at| at as i32), sprites: p.sprites });
-    let variants: Vec<Variant> = variants.collect();
-    let dicing = budget::dice_within(
-        &variants,
-        settings.dice.quads_or_default(),
-        Size::new(width, height),
-        settings.pages.effort,
-    );
+    let dicing = search(&figures, settings, Size::new(width, height));
     let patches: Vec<usize> =
-        dicing.stored.iter().map(|&(owner, area)| store.add(pictures[owner].window_of(area))).collect();
+        dicing.stored.iter().map(|&(owner, area)| store.add(figures[owner].window_of(area))).collect();
     for (sprite, index) in shown {
-        let (picture, quads) = (&pictures[index], dicing.quads[index].iter());
+        let (figure, quads) = (&figures[index], dicing.quads[index].iter());
         let pieces = quads.map(|&quad| {
             let patch = match quad.texture {
                 Texture::Stored { index, .. } => patches[index],
-                Texture::Flat { .. } => store.add(picture.window_of(Area {
+                Texture::Flat { .. } => store.add(figure.window_of(Area {
                     right: quad.area.left + 1,
                     bottom: quad.area.top + 1,
                     ..quad.area
                 })),
             };
-            piece(quad, patch, &dicing, picture, sprites[sprite])
+            piece(quad, patch, &dicing, figure, sprites[sprite])
         });
         cut.pieces[sprite] = pieces.collect();
     }
     Ok(())
 }
 
+fn search(figures: &[Figure], settings: &Settings, largest: Size) -> Dicing {
+    let has_maps = figures.iter().any(|figure| !figure.picture.further.is_empty());
+    let mut stacks = Stacks::default();
+    let numbered: Vec<Image> =
+        figures.iter().filter(|_| has_maps).map(|figure| stacks.number(&figure.picture)).collect();
+    let variants = figures.iter().enumerate().map(|(index, figure)| Variant {
+        image: numbered.get(index).unwrap_or(&figure.picture.color),
+        origin: figure.origin.map(|at| at as i32),
+        sprites: figure.sprites,
+    });
+    budget::dice_within(&variants.collect::<Vec<_>>(), settings.dice.quads_or_default(), largest, settings.pages.effort)
+}
+
 /// The distinct pictures, and the index of each diced sprite with that of its picture.
-fn take_pictures(sprites: &mut [&mut Sprite]) -> (Vec<Picture>, Vec<(usize, usize)>) {
-    let (mut pictures, mut shown, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+fn take_figures(sprites: &mut [&mut Sprite]) -> (Vec<Figure>, Vec<(usize, usize)>) {
+    let (mut figures, mut shown, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (index, sprite) in sprites.iter_mut().enumerate().filter(|(_, sprite)| sprite.fringed) {
-        let Some(image) = sprite.picture.take() else { continue };
-        let picture = *known.entry(Arc::as_ptr(&image)).or_insert(pictures.len());
-        if picture == pictures.len() {
-            pictures.push(Picture { image, origin: [sprite.kept.x, sprite.kept.y], sprites: 0 });
+        let Some(picture) = sprite.picture.take() else { continue };
+        let figure = *known.entry(Arc::as_ptr(&picture)).or_insert(figures.len());
+        if figure == figures.len() {
+            figures.push(Figure { picture, origin: [sprite.kept.x, sprite.kept.y], sprites: 0 });
         }
-        pictures[picture].sprites += 1;
-        shown.push((index, picture));
+        figures[figure].sprites += 1;
+        shown.push((index, figure));
     }
-    (pictures, shown)
+    (figures, shown)
 }
 
 /// The quad on this sprite's canvas. The outermost joints reach half a pixel beyond it, and are clipped.
-fn piece(quad: Quad, patch: usize, dicing: &Dicing, picture: &Picture, sprite: &Sprite) -> Piece {
-    let moved = [sprite.kept.x as i32 - picture.origin[0] as i32, sprite.kept.y as i32 - picture.origin[1] as i32];
+fn piece(quad: Quad, patch: usize, dicing: &Dicing, figure: &Figure, sprite: &Sprite) -> Piece {
+    let moved = [sprite.kept.x as i32 - figure.origin[0] as i32, sprite.kept.y as i32 - figure.origin[1] as i32];
     let area = quad.area.shifted(moved);
     let [left, right] = [area.left, area.right].map(|x| (x as f32 - 0.5).clamp(0.0, sprite.size.width as f32));
     let [top, bottom] = [area.top, area.bottom].map(|y| (y as f32 - 0.5).clamp(0.0, sprite.size.height as f32));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use marquetry_pixels::{Image, Rect, Rgba};
 
-use super::Picture;
+use super::Figure;
 
 const BLOCK: u32 = 8;
 /// How many versions of one block are remembered, which keeps the time linear in the variants.
@@ -23,24 +23,21 @@ pub(crate) fn distance(a: Rgba, b: Rgba) -> u8 {
 
 /// Replaces each block by the first version of it, at the same place in an earlier picture, that is near enough.
 /// Versions are always original pixels, so errors do not add up.
-pub(super) fn snap(pictures: &mut [Picture], tolerance: u8) {
+pub(super) fn snap(figures: &mut [Figure], tolerance: u8) {
     let mut versions: HashMap<[u32; 2], Vec<(usize, Rect)>> = HashMap::default();
-    for index in 0..pictures.len() {
-        let (earlier, [picture, ..]) = pictures.split_at_mut(index) else { break };
-        for block in super::blocks::grid(picture.rect(), BLOCK) {
-            let block = block.intersection(picture.rect());
+    for index in 0..figures.len() {
+        let (earlier, [figure, ..]) = figures.split_at_mut(index) else { break };
+        for block in super::blocks::grid(figure.rect(), BLOCK) {
+            let block = block.intersection(figure.rect());
             let known = versions.entry([block.x / BLOCK, block.y / BLOCK]).or_default();
-            let ours = picture.local(block);
-            let near = known.iter().find(|&&(other, whole)| {
-                let other = &earlier[other];
-                whole.intersection(block) == block
-                    && pixels(&picture.image, ours)
-                        .zip(pixels(&other.image, other.local(block)))
-                        .all(|(&a, &b)| a == b || distance(a, b) <= tolerance)
-            });
-            if let Some(&(other, _)) = near {
-                let other = &earlier[other];
-                Arc::make_mut(&mut picture.image).copy_from(ours.x, ours.y, &other.image, other.local(block));
+            let covering = known.iter().filter(|(_, whole)| whole.intersection(block) == block);
+            if let Some(other) =
+                covering.map(|&(other, _)| &earlier[other]).find(|other| near(figure, other, block, tolerance))
+            {
+                let ours = figure.local(block);
+                for (image, (_, theirs)) in Arc::make_mut(&mut figure.picture).values_mut().zip(other.picture.iter()) {
+                    image.copy_from(ours.x, ours.y, theirs, other.local(block));
+                }
             } else {
                 if known.len() == VERSIONS {
                     known.remove(VERSIONS / 2);
@@ -49,6 +46,14 @@ pub(super) fn snap(pictures: &mut [Picture], tolerance: u8) {
             }
         }
     }
+}
+
+fn near(a: &Figure, b: &Figure, block: Rect, tolerance: u8) -> bool {
+    a.picture.further.keys().eq(b.picture.further.keys())
+        && a.picture.iter().zip(b.picture.iter()).all(|((_, ours), (_, theirs))| {
+            let mut pairs = pixels(ours, a.local(block)).zip(pixels(theirs, b.local(block)));
+            pairs.all(|(&ours, &theirs)| ours == theirs || distance(ours, theirs) <= tolerance)
+        })
 }
 
 fn pixels(image: &Image, rect: Rect) -> impl Iterator<Item = &Rgba> {

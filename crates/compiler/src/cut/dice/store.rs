@@ -8,13 +8,15 @@ use marquetry_pixels::{Image, Rect};
 use crate::{
     PaintSettings,
     cut::{Edges, Patch},
+    maps,
     paint::BLEED_REACH,
+    prepare::Picture,
 };
 
 /// A part of a picture.
 pub(super) struct Window<'a> {
-    pub(super) bare: Image,
-    pub(super) picture: &'a Image,
+    pub(super) bare: Picture,
+    pub(super) picture: &'a Picture,
     pub(super) corner: [i32; 2],
 }
 
@@ -26,37 +28,41 @@ pub(super) fn crop(image: &Image, [x, y]: [i32; 2], [width, height]: [u32; 2]) -
     part
 }
 
+/// Bled from the picture round it and not on the page, so that both sides of a cut get one colour.
+fn bled_crop(image: &Image, corner: [i32; 2], size: [u32; 2]) -> Image {
+    let mut wider = crop(image, corner.map(|at| at - BLEED_REACH as i32), size.map(|side| side + 2 * BLEED_REACH));
+    wider.bleed(BLEED_REACH);
+    crop(&wider, [BLEED_REACH as i32; 2], size)
+}
+
 pub(super) struct Store<'a> {
     pub(super) patches: &'a mut Vec<Patch>,
     /// Extrusion beyond the first texel, which is the picture's own next pixel.
     pub(super) ring: u32,
     bleed: bool,
-    known: HashMap<Image, usize>,
+    upright: bool,
+    known: HashMap<Picture, usize>,
 }
 
 impl<'a> Store<'a> {
-    pub(super) fn new(patches: &'a mut Vec<Patch>, paint: &PaintSettings) -> Self {
-        Self { patches, ring: paint.extrude.saturating_sub(1), bleed: paint.bleed, known: HashMap::default() }
+    pub(super) fn new(patches: &'a mut Vec<Patch>, paint: &PaintSettings, upright: bool) -> Self {
+        Self { patches, ring: paint.extrude.saturating_sub(1), bleed: paint.bleed, upright, known: HashMap::default() }
     }
 
     /// The index of the window's patch.
     pub(super) fn add(&mut self, Window { bare, picture, corner }: Window) -> usize {
         *self.known.entry(bare).or_insert_with_key(|bare| {
-            let image = if self.bleed && bare.pixels().iter().any(|pixel| pixel[3] == 0) {
-                // From the picture round it and not from the page, so that both sides of a cut get one colour.
-                let size = [bare.width(), bare.height()];
-                let mut wider =
-                    crop(picture, corner.map(|at| at - BLEED_REACH as i32), size.map(|side| side + 2 * BLEED_REACH));
-                wider.bleed(BLEED_REACH);
-                crop(&wider, [BLEED_REACH as i32; 2], size)
-            } else {
-                bare.clone()
-            };
+            let bled = bare.each(|map, bare| match picture.get(map) {
+                Some(whole) if self.bleed && maps::bleeds(map) && bare.pixels().iter().any(|pixel| pixel[3] == 0) => {
+                    bled_crop(whole, corner, [bare.width(), bare.height()])
+                }
+                _ => bare.clone(),
+            });
             self.patches.push(Patch {
-                image: Arc::new(image),
+                picture: Arc::new(bled),
                 ring: self.ring,
                 extruded: Edges::ALL,
-                upright: false,
+                upright: self.upright,
                 bled: true,
             });
             self.patches.len() - 1

@@ -1,0 +1,188 @@
+//! Aseprite files: frames become sprites, tags animations, and layers what their names say.
+
+mod markup;
+mod roles;
+mod words;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use marquetry_aseprite::{self as aseprite, Document};
+use marquetry_atlas::{Animation, Direction, Frame};
+use marquetry_pixels::{CLEAR, Canvas, Image};
+use rayon::prelude::*;
+use roles::Cast;
+pub use roles::TakenLayer;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Contents, Reader, Source};
+use crate::{Role, maps::Maps};
+
+/// Tags may overlap and layers be split, so a small file could otherwise ask for a manifest of any size.
+const MAX_RECORDS: usize = 1 << 22;
+
+/// Layers that are drawn into one run of sprites: all of the file's, or under `--split-layers` one colour layer's.
+struct Part {
+    name: String,
+    layers: Maps<HashSet<usize>>,
+}
+
+impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
+    pub(super) fn aseprite(&self, name: &str, bytes: &[u8]) -> Result<Contents<T>, String> {
+        let text = |error: aseprite::Error| error.to_string();
+        let (document, settings) = (Document::parse(bytes).map_err(text)?, &self.settings.layers);
+        let layers = roles::cast(&document, name, settings, &self.only_layers);
+        let parts = parts(&document, name, &layers, settings.split_layers);
+
+        let indices = || (0..document.frames().len()).into_par_iter();
+        let markups: Vec<_> = indices().map(|index| markup::read(&document, index, &layers, settings.markup)).collect();
+        let markups = markups.into_iter().collect::<Result<Vec<_>, _>>().map_err(text)?;
+        let records = |markups: &[markup::Markup]| -> usize {
+            markups.iter().map(|m| 1 + m.frame.boxes.len() + m.frame.points.len() + m.frame.events.len()).sum()
+        };
+        let tagged: usize = document.tags().iter().map(|tag| records(&markups[tag.frames.clone()])).sum();
+        if (records(&markups) + tagged).saturating_mul(parts.len()) > MAX_RECORDS {
+            return Err(format!(
+                "gives over {MAX_RECORDS} frames, boxes and points; check its layers' roles, or split it"
+            ));
+        }
+
+        let mut contents = Contents::default();
+        for part in &parts {
+            let sprites = indices().map(|index| {
+                let maps = draw(&document, index, part, settings.split_layers).map_err(text)?;
+                let (pivot, borders) = (markups[index].pivot, markups[index].borders);
+                self.kept(Source { name: format!("{}/{index}", part.name), maps, pivot, borders })
+            });
+            let sprites = sprites.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+            let frames = sprites.iter().zip(&markups).map(|(sprite, markup)| {
+                let mut frame = markup.frame.clone();
+                frame.sprite.clone_from(&sprite.name);
+                frame
+            });
+            contents.animations.extend(animations(&document, &part.name, frames.collect()));
+            contents.sprites.extend(sprites);
+        }
+        contents.notes = notes(&document, &layers, &markups);
+        let taken = layers
+            .into_iter()
+            .filter_map(|(cast, role)| Some(TakenLayer { file: name.into(), layer: cast.path, role: role? }));
+        contents.layers = taken.collect();
+        Ok(contents)
+    }
+}
+
+fn parts(document: &Document, file: &str, layers: &[(Cast, Option<Role>)], split: bool) -> Vec<Part> {
+    let colors = || (0..layers.len()).filter(|&layer| layers[layer].1 == Some(Role::Color));
+    let maps = |applies: &dyn Fn(usize) -> bool| {
+        let mut maps: BTreeMap<String, HashSet<usize>> = BTreeMap::new();
+        for (layer, (_, role)) in layers.iter().enumerate() {
+            if let Some(Role::Map(map)) = role
+                && applies(layer)
+            {
+                maps.entry(map.as_str().into()).or_default().insert(layer);
+            }
+        }
+        maps
+    };
+    if !split || colors().next().is_none() {
+        return vec![Part { name: file.into(), layers: Maps { color: colors().collect(), further: maps(&|_| true) } }];
+    }
+
+    // A map layer serves the colour layers of the nearest group above it that has any.
+    let groups_above =
+        |layer: usize| std::iter::successors(document.layers()[layer].parent, |&group| document.layers()[group].parent);
+    let colored: HashSet<usize> = colors().flat_map(groups_above).collect();
+    let mut names = Distinct::default();
+    let parts = colors().map(|color| {
+        let serves = |map| {
+            groups_above(map)
+                .find(|group| colored.contains(group))
+                .is_none_or(|home| groups_above(color).any(|group| group == home))
+        };
+        Part {
+            name: names.under(file, &layers[color].0.path),
+            layers: Maps { color: HashSet::from([color]), further: maps(&serves) },
+        }
+    });
+    parts.collect()
+}
+
+/// With `masked`, maps are kept only where the colour is visible, since the rest belongs to other parts.
+fn draw(document: &Document, frame: usize, part: &Part, masked: bool) -> Result<Maps<Canvas>, aseprite::Error> {
+    let compose = |layers: &HashSet<usize>| {
+        let pixels = document.compose(frame, |layer| layers.contains(&layer))?;
+        Ok(Image::from_bytes(pixels.width, pixels.height, pixels.rgba).unwrap_or_default())
+    };
+    let color = compose(&part.layers.color)?;
+    let mut maps = Maps::of_color(Canvas::from_image(&color));
+    for (map, layers) in &part.layers.further {
+        let mut image = compose(layers)?;
+        let unseen = image.pixels_mut().iter_mut().zip(color.pixels()).filter(|(_, color)| masked && color[3] == 0);
+        unseen.for_each(|(pixel, _)| *pixel = CLEAR);
+        maps.further.insert(map.clone(), Canvas::from_image(&image));
+    }
+    Ok(maps)
+}
+
+fn animations(document: &Document, name: &str, frames: Vec<Frame>) -> Vec<Animation> {
+    if document.tags().is_empty() {
+        return vec![Animation::new(name, frames)];
+    }
+    let mut names = Distinct::default();
+    let animations = document.tags().iter().map(|tag| {
+        let mut animation = Animation::new(names.under(name, &tag.name), frames[tag.frames.clone()].to_vec());
+        animation.repeat = tag.repeat;
+        animation.direction = match tag.direction {
+            aseprite::Direction::Forward => Direction::Forward,
+            aseprite::Direction::Reverse => Direction::Reverse,
+            aseprite::Direction::PingPong => Direction::PingPong,
+            aseprite::Direction::PingPongReverse => Direction::PingPongReverse,
+        };
+        animation
+    });
+    animations.collect()
+}
+
+/// What the artist may not have meant.
+fn notes(document: &Document, layers: &[(Cast, Option<Role>)], markups: &[markup::Markup]) -> Vec<String> {
+    let pivots = markups.iter().filter(|markup| markup.pivot.is_some()).count();
+    let tag_names: HashSet<&str> = document.tags().iter().map(|tag| tag.name.trim()).collect();
+    let marks = |has: fn(&aseprite::SliceKey) -> bool| {
+        document.slices().iter().filter(|s| s.key_at(0).is_some_and(has)).count()
+    };
+    let doubts = [
+        (
+            !layers.iter().any(|(_, role)| *role == Some(Role::Color)),
+            "no layer is taken for colour; see --layer and --no-markup",
+        ),
+        (0 < pivots && pivots < markups.len(), "only some frames have a pivot, so they may jump"),
+        (tag_names.len() < document.tags().len(), "several tags have one name, so the later ones are numbered"),
+        (pivots > 0 && marks(|key| key.pivot.is_some()) > 1, "several slices have a pivot, and only the first counts"),
+        (
+            markups.iter().any(|markup| markup.borders.is_some()) && marks(|key| key.center.is_some()) > 1,
+            "several slices have nine-slice borders, and only the first counts",
+        ),
+    ];
+    doubts.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into()).collect()
+}
+
+/// Aseprite lets names repeat, so the second `run` becomes `run 2`.
+#[derive(Default)]
+struct Distinct {
+    /// Each name so far, and the last number given to a repeat of it.
+    taken: HashMap<String, u32>,
+}
+
+impl Distinct {
+    fn under(&mut self, folder: &str, name: &str) -> String {
+        let name: String = name.trim().nfc().collect();
+        let wanted = format!("{folder}/{}", if name.is_empty() { "unnamed" } else { &name });
+        let mut name = wanted.clone();
+        while self.taken.contains_key(&name) {
+            let number = self.taken.entry(wanted.clone()).and_modify(|number| *number += 1).or_insert(2);
+            name = format!("{wanted} {number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        name
+    }
+}

@@ -1,0 +1,60 @@
+//! What a file holds, be it an atlas or a source.
+
+use std::{collections::HashSet, path::Path};
+
+use marquetry_atlas::Animation;
+use serde::Serialize;
+
+use crate::{
+    Error, ImportSettings, LayerSettings, StoredAtlas, TakenLayer,
+    files::Opened,
+    import::{Source, import},
+};
+
+/// A file that [`inspect`] has read.
+#[non_exhaustive]
+pub enum Inspected {
+    /// A manifest or a bundle.
+    Atlas(StoredAtlas),
+    /// An Aseprite file.
+    Aseprite(AsepriteSummary),
+}
+
+/// What packing an Aseprite file would give.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AsepriteSummary {
+    /// The canvas's width and height.
+    pub size: [u32; 2],
+    /// The number of sprites: one a frame, unless layers are split.
+    pub sprites: usize,
+    /// The texels of the sprites once trimmed, duplicates included.
+    pub trimmed_texels: u64,
+    /// What each layer is taken for, from the bottom up.
+    pub layers: Vec<TakenLayer>,
+    /// The animations, with their markup.
+    pub animations: Vec<Animation>,
+    /// What the artist may not have meant.
+    pub notes: Vec<String>,
+}
+
+/// Reads an atlas or an Aseprite file, told apart by their content.
+pub fn inspect(path: impl AsRef<Path>, layers: &LayerSettings) -> Result<Inspected, Error> {
+    let path = path.as_ref();
+    let named_so =
+        path.extension().is_some_and(|extension| ["ase", "aseprite"].iter().any(|e| extension.eq_ignore_ascii_case(e)));
+    if !named_so && !marquetry_aseprite::is_aseprite(Opened::new(path)?.head()) {
+        return StoredAtlas::open(path).map(Inspected::Atlas);
+    }
+    let settings = ImportSettings { layers: layers.clone(), ..ImportSettings::default() };
+    let measure = |Source { maps, .. }| Ok(([maps.color.width(), maps.color.height()], maps.bounds_above(0).area()));
+    let imported = import(&[path], &HashSet::new(), &settings, &(), measure)?;
+    Ok(Inspected::Aseprite(AsepriteSummary {
+        size: imported.sprites.first().map_or([0; 2], |sprite| sprite.value.0),
+        sprites: imported.sprites.len(),
+        trimmed_texels: imported.sprites.iter().map(|sprite| sprite.value.1).sum(),
+        layers: imported.layers,
+        animations: imported.animations,
+        notes: imported.notes,
+    }))
+}

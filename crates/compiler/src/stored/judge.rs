@@ -1,0 +1,145 @@
+//! Compares one sprite with its source.
+
+use marquetry_atlas::{Alpha, HitMask, Sprite};
+use marquetry_pixels::{CLEAR, Canvas, Rect, Rgba, premultiplied};
+
+use super::{
+    Recipe, bilinear,
+    redraw::{Redrawn, redraw},
+};
+use crate::{
+    cut::dice::distance,
+    maps::{self, COLOR, Maps},
+};
+
+/// One map of all pages.
+pub(super) struct MapPages<'a> {
+    pub(super) map: &'a str,
+    pub(super) alpha: Alpha,
+    pub(super) pages: Vec<Canvas>,
+}
+
+pub(super) struct Judge<'a> {
+    pub(super) maps: Vec<MapPages<'a>>,
+    pub(super) recipe: Recipe,
+}
+
+impl Judge<'_> {
+    pub(super) fn compare(
+        &self,
+        sprite: &Sprite,
+        source: &Maps<Canvas>,
+        found: &mut Differences,
+    ) -> Result<(), String> {
+        let ([width, height], whole) = (sprite.size, source.color.rect());
+        if [width, height] != [whole.width, whole.height] {
+            return Err(format!("is {width}x{height}, but its source is {}x{}", whole.width, whole.height));
+        }
+        let kept = source.bounds_above(if sprite.borders.is_some() { 0 } else { self.recipe.trim_threshold });
+        let says = |canvas: &Canvas| !kept.is_empty() && !canvas.crop(kept).bounds_above(0).is_empty();
+        let is_stored = |map| self.maps.iter().any(|stored| stored.map == map);
+        if let Some((map, _)) = source.iter().find(|&(map, canvas)| !is_stored(map) && says(canvas)) {
+            return Err(format!("has a {map} map, which the atlas lacks"));
+        }
+
+        // Untrimmed, a further map's neutral ground is stored too.
+        let untrimmed = (sprite.borders.is_some() || self.recipe.no_trim) && !kept.is_empty();
+        let kept = if untrimmed { whole } else { kept };
+        for stored @ &MapPages { map, alpha, .. } in &self.maps {
+            let own = source.get(map).filter(|canvas| map == COLOR || !canvas.crop(kept).bounds_above(0).is_empty());
+            let expected = Expected { map, own, color: &source.color, kept, alpha };
+            let compared = self.compare_map(sprite, stored, &expected, found);
+            compared.map_err(|fault| if map == COLOR { fault } else { format!("its {map} map {fault}") })?;
+        }
+
+        let solid = |x, y| kept.contains(x, y) && source.color.pixel(x, y)[3] > self.recipe.hit_threshold;
+        match &sprite.hit_mask {
+            Some(mask) if *mask != HitMask::from_fn(sprite.size, solid) => Err("has a wrong hit mask".into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn compare_map(
+        &self,
+        sprite: &Sprite,
+        stored: &MapPages,
+        expected: &Expected,
+        found: &mut Differences,
+    ) -> Result<(), String> {
+        let Redrawn { image, drawn_twice } = redraw(sprite, &stored.pages);
+        if drawn_twice > 0 {
+            return Err(format!("has {drawn_twice} pixels that are drawn twice"));
+        }
+        for y in 0..image.height() {
+            for (x, &drawn) in (0..).zip(image.row(y)) {
+                let expected = expected.pixel(x, y);
+                if drawn != expected {
+                    found.record(x, y, levels(drawn, expected, stored.alpha));
+                }
+            }
+        }
+        found.verdict("of its pixels")?;
+        if self.recipe.bilinear {
+            bilinear::compare(sprite, &stored.pages, stored.alpha, expected, found);
+        }
+        found.verdict("samples under bilinear filtering")
+    }
+}
+
+fn levels(a: Rgba, b: Rgba, alpha: Alpha) -> u8 {
+    match alpha {
+        Alpha::Straight => distance(a, b),
+        Alpha::Premultiplied => (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max),
+    }
+}
+
+/// One map of a source, as the atlas should hold it.
+pub(super) struct Expected<'a> {
+    map: &'a str,
+    /// Without one, the map's stand-in is expected.
+    own: Option<&'a Canvas>,
+    color: &'a Canvas,
+    /// What trimming leaves.
+    pub(super) kept: Rect,
+    alpha: Alpha,
+}
+
+impl Expected<'_> {
+    pub(super) fn pixel(&self, x: u32, y: u32) -> Rgba {
+        let pixel = match self.own {
+            _ if !self.kept.contains(x, y) => CLEAR,
+            Some(own) => own.pixel(x, y),
+            None => maps::stand_in(self.map, self.color.pixel(x, y)),
+        };
+        if self.alpha == Alpha::Premultiplied { premultiplied(pixel) } else { pixel }
+    }
+}
+
+/// A tally of the differences in one sprite.
+pub(super) struct Differences {
+    tolerance: u8,
+    pub(super) largest: u8,
+    beyond: u64,
+    first: Option<[u32; 2]>,
+}
+
+impl Differences {
+    pub(super) fn beyond(tolerance: u8) -> Self {
+        Self { tolerance, largest: 0, beyond: 0, first: None }
+    }
+
+    pub(super) fn record(&mut self, x: u32, y: u32, levels: u8) {
+        self.largest = self.largest.max(levels);
+        if levels > self.tolerance {
+            self.beyond += 1;
+            self.first.get_or_insert([x, y]);
+        }
+    }
+
+    fn verdict(&self, places: &str) -> Result<(), String> {
+        let Self { largest, beyond, .. } = self;
+        self.first.map_or(Ok(()), |[x, y]| {
+            Err(format!("differs by up to {largest} levels in {beyond} {places}, first at {x},{y}"))
+        })
+    }
+}
