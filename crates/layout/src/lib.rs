@@ -1,4 +1,4 @@
-//! Packs rectangles onto the smallest pages.
+//! Packs rectangles and nests shapes onto the smallest pages.
 //!
 //! Give [`pack`] the sizes and the rules that a page must keep. It chooses the pages' sizes itself.
 //!
@@ -17,12 +17,15 @@
 //! # Ok::<(), marquetry_layout::Error>(())
 //! ```
 //!
+//! [`nest()`] does the same for shapes, whose boxes may overlap.
+//!
 //! The work runs on rayon's current pool and is counted in steps, so the result depends on neither the number of
 //! threads nor the machine's speed. Allowing rotation or raising the [`Effort`] never gives a larger total area.
 
 mod error;
 mod free_space;
 mod grid;
+mod nest;
 mod options;
 mod pack;
 mod paging;
@@ -33,6 +36,7 @@ mod size;
 mod tree;
 
 pub use error::Error;
+pub use nest::{Cover, Nest, Pose, Shape, nest};
 pub use options::{Algorithm, Effort, Options};
 pub use pack::{Item, Layout, Place, pack};
 pub use size::Size;

@@ -37,6 +37,8 @@ pub struct Options {
     pub gap: u32,
     /// Whether items may be turned by a quarter. On by default.
     pub rotate: bool,
+    /// Whether shapes may be mirrored. On by default. Only [`nest`](crate::nest()) reads it.
+    pub mirror: bool,
     /// How places are found.
     pub algorithm: Algorithm,
     /// How much searching is done.
@@ -57,6 +59,7 @@ impl Default for Options {
             max_size: Size::new(4096, 4096),
             gap: 0,
             rotate: true,
+            mirror: true,
             algorithm: Algorithm::default(),
             effort: Effort::default(),
             power_of_two: false,

@@ -16,7 +16,7 @@ pub(crate) struct Rules {
     pub largest: Size,
     /// Whether every page is as wide as the largest.
     strip: bool,
-    gap: u32,
+    pub gap: u32,
     power_of_two: bool,
     square: bool,
     multiple: u32,

@@ -1,0 +1,134 @@
+//! The greedy pass: of the next few figures, the one that lies most snugly and highest is placed.
+
+use super::board::{Berth, Board, FULL_CONTACT};
+use super::figure::{Figure, Stencil};
+use super::k;
+use crate::Size;
+
+/// A placed figure.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Placed<'a> {
+    pub figure: &'a Figure,
+    pub stencil: &'a Stencil,
+    pub x: usize,
+    pub y: usize,
+}
+
+impl Placed<'_> {
+    /// The smallest page that the box lies in.
+    pub(super) fn reach(&self) -> Size {
+        let Size { width, height } = self.stencil.size();
+        Size::new(self.x as u32 + width, self.y as u32 + height)
+    }
+}
+
+/// How a pass chooses.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Taste {
+    /// How many figures compete for each move.
+    pub hand: usize,
+    /// The contact that it is worth to lie higher by one girth.
+    pub gravity: i64,
+    /// How many rows of cells above the last move are searched for holes.
+    pub lookback: usize,
+}
+
+/// The berths of one stencil, kept up to date as others are placed.
+struct Prospect<'a> {
+    stencil: &'a Stencil,
+    /// No berth lies higher. As the board only fills, it only moves down.
+    top: usize,
+    /// How far below `top` berths are of interest.
+    slack: usize,
+    berths: Vec<Berth>,
+}
+
+impl Prospect<'_> {
+    fn survey(&mut self, board: &mut Board) {
+        self.berths.clear();
+        board.find(self.stencil, [0..usize::MAX, self.top..usize::MAX], self.slack, &mut self.berths);
+        self.top = self.berths.first().map_or(board.size.height as usize, |berth| berth.y);
+    }
+
+    /// Looks again at the columns where `placed` may have spoilt berths or made new ones.
+    fn update(&mut self, board: &mut Board, placed: &Placed) {
+        let (size, reach, margin) = (self.stencil.size(), placed.reach(), board.gap + 2);
+        let bottom = self.top + self.slack + 1;
+        if placed.y > bottom + size.height as usize + margin || reach.height as usize + margin < self.top {
+            return;
+        }
+        let columns = placed.x.saturating_sub(size.width as usize + margin)..reach.width as usize + margin;
+        self.berths.retain(|berth| !columns.contains(&berth.x));
+        board.find(self.stencil, [columns, self.top..bottom], self.slack, &mut self.berths);
+        if self.berths.iter().all(|berth| berth.y > self.top + self.slack * 3 / 4) {
+            self.survey(board);
+        }
+    }
+}
+
+/// A figure in the hand.
+struct Candidate<'a> {
+    figure: &'a Figure,
+    prospects: Vec<Prospect<'a>>,
+    /// The moves for which it was passed over.
+    waited: i64,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(figure: &'a Figure, board: &mut Board, top: impl Fn(&Stencil) -> usize) -> Self {
+        let slack = figure.girth * k(3, 12) as usize / 16 + 1;
+        let prospect = |stencil| Prospect { stencil, top: top(stencil), slack, berths: Vec::new() };
+        let mut prospects: Vec<Prospect> = figure.stencils.iter().map(prospect).collect();
+        prospects.iter_mut().for_each(|prospect| prospect.survey(board));
+        Self { figure, prospects, waited: 0 }
+    }
+
+    /// Its best move and the merit of that, with heights measured against `girth`.
+    fn best(&self, taste: Taste, girth: i64) -> Option<(i64, Placed<'a>)> {
+        // Large figures and awkward ones must not be left for last, when there are no small ones to go round them.
+        let urgency = self.figure.girth as i64 * FULL_CONTACT * k(4, 16) / 16 / girth
+            + self.waited * k(5, 50) / taste.hand as i64;
+        let moves = self.prospects.iter().flat_map(|&Prospect { stencil, ref berths, .. }| {
+            berths.iter().map(move |&Berth { x, y, contact }| {
+                let depth = (y + stencil.centre) as i64;
+                ((contact + urgency) * girth - depth * taste.gravity, Placed { figure: self.figure, stencil, x, y })
+            })
+        });
+        moves.max_by_key(|&(merit, _)| merit)
+    }
+}
+
+/// Places as many of `figures` as it can, in about their order. Stops early once more than
+/// `misses` have found no place.
+pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, mut misses: usize) -> Vec<Placed<'a>> {
+    let (mut waiting, mut hand, mut done) = (figures.iter(), Vec::<Candidate>::new(), Vec::new());
+    // Holes are sought only so far above the recent moves, which keeps the time linear. Each time the figures have
+    // become much smaller, the whole board is worth another look.
+    let (mut recent, mut area) = (0_usize, u64::MAX);
+    loop {
+        for &figure in waiting.by_ref().take(taste.hand - hand.len()) {
+            if figure.area < area / 3 * 2 {
+                (recent, area) = (0, figure.area);
+            }
+            let top = |stencil: &Stencil| recent.saturating_sub(taste.lookback << stencil.level);
+            hand.push(Candidate::new(figure, board, top));
+        }
+        let held = hand.len();
+        hand.retain(|candidate| candidate.prospects.iter().any(|prospect| !prospect.berths.is_empty()));
+        let Some(left) = misses.checked_sub(held - hand.len()).filter(|_| held > 0) else { return done };
+        misses = left;
+
+        let girth = hand.first().map_or(1, |candidate| candidate.figure.girth as i64);
+        let moves =
+            hand.iter().enumerate().filter_map(|(index, candidate)| Some((index, candidate.best(taste, girth)?)));
+        let Some((index, (_, placed))) = moves.min_by_key(|&(_, (merit, _))| -merit) else { continue };
+        hand.remove(index);
+        board.stamp(placed.stencil, placed.x, placed.y as isize);
+        for candidate in &mut hand {
+            candidate.waited += 1;
+            candidate.prospects.iter_mut().for_each(|prospect| prospect.update(board, &placed));
+        }
+        recent = placed.y.min(recent + placed.figure.girth);
+        done.push(placed);
+    }
+}
