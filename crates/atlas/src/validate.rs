@@ -76,6 +76,9 @@ fn check_piece(piece: &Piece, size: [u32; 2], pages: &[Page]) -> Result<(), &'st
         Some(mesh) if mesh.triangles.as_flattened().iter().any(|&index| index as usize >= mesh.vertices.len()) => {
             Err("has a triangle with a vertex that does not exist")
         }
+        Some(mesh) if mesh.vertices.iter().any(|&[x, y]| !lies_within(Rect::new(x, y, 0.0, 0.0), size)) => {
+            Err("has a vertex outside its canvas")
+        }
         _ => Ok(()),
     }
 }

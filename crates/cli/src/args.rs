@@ -42,6 +42,7 @@ A flag that takes [GLOB=] may be repeated. The glob is matched against names, an
 Examples:
   marquetry pack art -o out/atlas.json
   marquetry pack art 'extra/**/*.png' -o game.marq --effort best --max-size 2048
+  marquetry pack art -o out/atlas.json --mode polygon --vertices 24
   marquetry pack hero.aseprite -o hero.marq
   marquetry pack portraits -o portraits.marq --mode dice --hit-mask
   marquetry pack hero.png --cell 32x48 --fps 10 --pivot bottom -o hero.json

@@ -60,6 +60,13 @@ fn verify(args: &Verify) -> Result<()> {
 fn unpack(args: &Unpack) -> Result<()> {
     let stored = StoredAtlas::open(&args.atlas)?;
     stored.unpack_map(&args.map, &args.output, &Bar::new())?;
+    let maps = stored.atlas().pages.iter().take(1).flat_map(|page| page.images.keys());
+    tell_notes(
+        &maps
+            .filter(|map| **map != args.map)
+            .map(|map| format!("--map {map} writes that map instead"))
+            .collect::<Vec<_>>(),
+    );
     tell(&format!("Wrote {} to {}\n", count(stored.atlas().sprites.len(), "sprite"), args.output.display()));
     Ok(())
 }

@@ -25,6 +25,9 @@ pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
     if summary.pieces > summary.sprites {
         sprites += &format!(", {:.1} pieces a sprite", summary.pieces as f64 / summary.sprites as f64);
     }
+    if summary.vertices != 4 * summary.pieces {
+        sprites += &format!(", {:.1} vertices a sprite", summary.vertices as f64 / summary.sprites as f64);
+    }
     let (ours, theirs) = (summary.gpu_bytes, summary.source_gpu_bytes);
     let share = 100.0 * ours as f64 / theirs.max(1) as f64;
     let mut rows = vec![
@@ -35,6 +38,11 @@ pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
     ];
     if summary.maps.len() > 1 {
         rows.insert(2, ("maps", summary.maps.join(", ")));
+    }
+    if let Some(rect) = summary.as_rectangles {
+        let less = |ours: u64, theirs: u64| 100.0 * (theirs as f64 - ours as f64) / theirs.max(1) as f64;
+        let (texels, overdraw) = (less(summary.texels, rect.texels), less(summary.drawn_pixels, rect.drawn_pixels));
+        rows.push(("saved", format!("{texels:.1}% of rect mode's texels, and {overdraw:.1}% of its overdraw")));
     }
     rows.extend(summary.layers.chunk_by(|a, b| a.file == b.file).map(|layers| ("layers", roles(layers))));
     table(path, &rows)

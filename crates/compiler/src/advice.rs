@@ -11,6 +11,7 @@ use crate::{Settings, Summary, prepare::Sprite};
 const SAMPLE: u32 = 32;
 /// Below this, a sprite's pieces would cost more than they save.
 const LEAST_SIDE: u32 = 96;
+const CLEARLY_SHARED: f64 = 0.35;
 
 /// What the sprites would take as rectangles.
 pub(crate) struct Rectangles {
@@ -39,7 +40,7 @@ impl Rectangles {
     /// For an atlas that was not diced.
     pub(crate) fn suggest_dicing(&self) -> Option<String> {
         let percent = (self.shared * 20.0).floor().min(19.0) * 5.0;
-        (self.shared >= 0.35)
+        (self.shared >= CLEARLY_SHARED)
             .then(|| format!("about {percent}% of these texels repeat between sprites; --mode dice stores them once"))
     }
 
@@ -49,9 +50,11 @@ impl Rectangles {
         let (share, quads) = (summary.texels as f64 / self.texels.max(1) as f64, settings.dice.quads_or_default());
         if share > 0.8 {
             let percent = 100.0 * share;
-            notes.push(format!(
-                "these sprites share little, and dicing does not pay: it takes {percent:.0}% of the texels of --mode rect"
-            ));
+            let cause = match self.shared >= CLEARLY_SHARED {
+                true => "these sprites share much, so raise --quads",
+                false => "these sprites share little, unless they were saved lossily and need --tolerance",
+            };
+            notes.push(format!("dicing does not pay, at {percent:.0}% of the texels of --mode rect: {cause}"));
         }
         if settings.dice.block.is_none() && summary.pieces as u64 > summary.sprites as u64 * u64::from(quads) {
             notes.push(format!("pages this small force more pieces than --quads {quads}; raise --max-size"));

@@ -82,17 +82,17 @@ fn copy_patches(cut: &Cut, pages: &[Needs], homes: &[usize]) -> Gathered {
         let whole = &patch.picture;
         let picture =
             if part == whole.rect() { whole.clone() } else { Arc::new(whole.each(|_, image| image.crop(part))) };
-        patches.push(Patch { picture, ..*patch });
+        patches.push(Patch { picture, ..patch.clone() });
         (index, patches.len() - 1)
     };
     let copies: Vec<BTreeMap<usize, usize>> =
         pages.iter().map(|page| page.parts.iter().map(&mut copy).collect()).collect();
 
     let pieces = cut.pieces.iter().zip(homes).map(|(pieces, &home)| {
-        let moved = pieces.iter().map(|&Piece { canvas, patch, part }| {
+        let moved = pieces.iter().map(|&piece @ Piece { patch, part, .. }| {
             let held = pages[home].parts[&patch];
             let part = atlas::Rect { x: part.x - held.x as f32, y: part.y - held.y as f32, ..part };
-            Piece { canvas, patch: copies[home][&patch], part }
+            Piece { patch: copies[home][&patch], part, ..piece }
         });
         moved.collect()
     });

@@ -22,6 +22,8 @@
 //! ```
 
 mod advice;
+mod arrange;
+mod coverage;
 mod cut;
 mod error;
 mod export;
@@ -31,6 +33,7 @@ mod import;
 mod inspect;
 mod maps;
 mod names;
+mod orientation;
 mod pack;
 mod paint;
 mod place;
@@ -39,6 +42,7 @@ mod progress;
 mod settings;
 mod stored;
 mod summary;
+mod unions;
 
 pub use error::{Error, Fault};
 pub use import::TakenLayer;
@@ -50,4 +54,4 @@ pub use settings::{
     Role, Rule, Settings, SpriteSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
-pub use summary::Summary;
+pub use summary::{Cost, Summary};

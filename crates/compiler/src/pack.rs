@@ -11,12 +11,13 @@ use marquetry_pixels::{PngKind, encode_png};
 use crate::{
     Error, Mode, Progress, Settings, Stage, Summary,
     advice::Rectangles,
-    cut::{Cut, cut},
+    arrange::{Arranged, arrange},
+    cut::Cut,
     export::{Output, PageFile},
     import::Imported,
     maps::COLOR,
     paint::Easel,
-    place::{PageLimit, Placed, Together, place},
+    place::{PageLimit, Placed, Together},
     prepare::{Sprite, prepare},
     stored::Recipe,
 };
@@ -36,20 +37,14 @@ pub fn pack(
 
 fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &dyn Progress) -> Result<Summary, Error> {
     settings.check()?;
-    let options = settings.pages.layout_options(settings.paint.padding);
     let output = Output::new(output)?;
-    let limit = PageLimit::of(&options)?;
+    let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding))?;
 
     let mut prepared = prepare(inputs, &output.earlier_files(), settings, limit, progress)?;
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
-    progress.begin(Stage::Cut, 1);
-    let cut = cut(
-        &mut prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect::<Vec<_>>(),
-        settings,
-        limit.size,
-    )?;
-    progress.begin(Stage::Place, 1);
-    let (cut, placed) = place(cut, &kept_together(&prepared, settings), &options)?;
+    let together = kept_together(&prepared, settings);
+    let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
+    let Arranged { cut, placed, as_rectangles } = arrange(&mut sprites, &together, settings, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, &output, settings);
     let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
     let untidy = output.write(&atlas, &pages, &prepared.files)?;
@@ -59,16 +54,16 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
         Mode::Dice => rectangles.judge_dicing(&summary, settings),
         _ => Vec::from_iter(rectangles.suggest_dicing()),
     };
-    Ok(Summary { layers: prepared.layers, notes: [prepared.notes, advice, untidy].concat(), ..summary })
+    Ok(Summary { as_rectangles, layers: prepared.layers, notes: [prepared.notes, advice, untidy].concat(), ..summary })
 }
 
-fn kept_together<'a>(prepared: &'a Imported<Sprite>, settings: &Settings) -> Vec<Together<'a>> {
+fn kept_together(prepared: &Imported<Sprite>, settings: &Settings) -> Vec<Together> {
     if !settings.keep_animations_together {
         return Vec::new();
     }
     let index: HashMap<_, _> = prepared.sprites.iter().map(|sprite| &sprite.name).zip(0..).collect();
     let together = prepared.animations.iter().map(|animation| Together {
-        name: &animation.name,
+        name: animation.name.clone(),
         sprites: animation.frames.iter().map(|frame| index[&frame.sprite]).collect(),
     });
     together.collect()
@@ -112,7 +107,7 @@ fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Ou
         let mut sprite = atlas::Sprite::new(&kept.name, [size.width, size.height]);
         (sprite.pivot, sprite.borders) = (pivot, borders);
         sprite.hit_mask.clone_from(&kept.value.hit_mask);
-        sprite.pieces = pieces.iter().map(|&piece| placed.locate(piece)).collect();
+        sprite.pieces = pieces.iter().map(|&piece| placed.locate(piece, &cut.patches)).collect();
         sprite
     });
     let mut atlas = Atlas::default();

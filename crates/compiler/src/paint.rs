@@ -1,6 +1,6 @@
 //! Paints the patches onto a page.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, iter};
 
 use marquetry_layout::Size;
 use marquetry_pixels::{CLEAR, Image, Rgba};
@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use crate::{
     PaintSettings,
-    cut::{Edges, Patch},
+    cut::Patch,
     maps::{self, COLOR, NORMAL},
+    orientation::Orientation,
     place::Spot,
 };
 
@@ -44,11 +45,14 @@ impl Easel<'_> {
 
     fn paint_plainly(&self, map: &str, bleed: bool) -> Image {
         let mut page = Image::new(self.size.width, self.size.height);
-        let stamps = self.patches.iter().map(|&(patch, spot)| {
+        let stamps = self.patches.par_iter().map(|&(patch, spot)| {
             let color = &patch.picture.color;
             let stand_in =
                 || Image::from_fn(color.width(), color.height(), |x, y| maps::stand_in(map, color.pixel(x, y)));
-            Stamp { image: patch.picture.get(map).map_or_else(|| Cow::Owned(stand_in()), Cow::Borrowed), patch, spot }
+            let image = patch.picture.get(map).map_or_else(|| Cow::Owned(stand_in()), Cow::Borrowed);
+            // An odd quarter is left for painting, which spares most turned patches a copy.
+            let half_turned = Orientation { turns: spot.orientation.turns & 2, ..spot.orientation };
+            Stamp { image: half_turned.image(image), patch, spot }
         });
         let (bled, unbled): (Vec<_>, Vec<_>) = stamps.partition(|stamp| stamp.patch.bled);
         stamp(&mut page, &unbled);
@@ -87,9 +91,8 @@ fn stamp(page: &mut Image, stamps: &[Stamp]) {
 
 /// Paints what the patch and its extruded edges put on row `y` of the page.
 fn paint_row(Stamp { image, patch, spot }: &Stamp, y: u32, row: &mut [Rgba]) {
-    let Spot { texels, ringed, turned, .. } = *spot;
-    let Edges { left, top, right, bottom } = patch.extruded;
-    let [left, top, right, bottom] = if turned { [bottom, left, top, right] } else { [left, top, right, bottom] };
+    let Spot { texels, ringed, orientation, .. } = *spot;
+    let [left, top, right, bottom] = orientation.sides(patch.extruded);
     let rows = if top { ringed.y } else { texels.y }..if bottom { ringed.bottom() } else { texels.bottom() };
     if !rows.contains(&y) {
         return;
@@ -97,17 +100,26 @@ fn paint_row(Stamp { image, patch, spot }: &Stamp, y: u32, row: &mut [Rgba]) {
 
     let line = y.clamp(texels.y, texels.bottom() - 1) - texels.y;
     let (start, end) = (texels.x as usize, texels.right() as usize);
-    if turned {
+    let (first, last) = if orientation.turns % 2 == 1 {
         let column = image.pixels()[line as usize..].iter().step_by(image.width() as usize);
-        row[start..end].iter_mut().rev().zip(column).for_each(|(texel, pixel)| *texel = *pixel);
+        lay(row[start..end].iter_mut().rev(), column);
+        (image.pixel(line, image.height() - 1), image.pixel(line, 0))
     } else {
-        row[start..end].copy_from_slice(image.row(line));
-    }
-    let (first, last) = (row[start], row[end - 1]);
+        lay(&mut row[start..end], image.row(line));
+        (image.pixel(0, line), image.pixel(image.width() - 1, line))
+    };
     if left {
-        row[ringed.x as usize..start].fill(first);
+        lay(&mut row[ringed.x as usize..start], iter::repeat(&first));
     }
     if right {
-        row[end..ringed.right() as usize].fill(last);
+        lay(&mut row[end..ringed.right() as usize], iter::repeat(&last));
+    }
+}
+
+/// Clear pixels are not painted, since another patch may nest there.
+fn lay<'a>(texels: impl IntoIterator<Item = &'a mut Rgba>, pixels: impl IntoIterator<Item = &'a Rgba>) {
+    for (texel, &pixel) in texels.into_iter().zip(pixels) {
+        let [under, over] = [*texel, pixel].map(u32::from_le_bytes);
+        *texel = if over == 0 { under } else { over }.to_le_bytes();
     }
 }

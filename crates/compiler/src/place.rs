@@ -3,12 +3,15 @@
 use marquetry_atlas::{self as atlas, Rect};
 use marquetry_layout::{self as layout, Item, Options, Size};
 use marquetry_pixels::{MAX_PIXELS, MAX_SIDE};
+use rayon::prelude::*;
 
 use crate::{
-    Error,
+    Error, coverage,
     cut::{Cut, Patch, Piece},
     gather::{Gathered, gather},
     names::a_few,
+    orientation::Orientation,
+    unions::Unions,
 };
 
 /// By how much the pages may grow to keep each sprite on one of them.
@@ -66,34 +69,38 @@ pub(crate) struct Spot {
     pub(crate) texels: marquetry_pixels::Rect,
     /// The same with its ring.
     pub(crate) ringed: marquetry_pixels::Rect,
-    /// Whether it is turned a quarter clockwise.
-    pub(crate) turned: bool,
+    pub(crate) orientation: Orientation,
 }
 
 impl Placed {
-    fn texels(&self) -> u64 {
+    pub(crate) fn texels(&self) -> u64 {
         self.pages.iter().map(|page| page.area()).sum()
     }
 
     /// The piece as the manifest states it.
-    pub(crate) fn locate(&self, Piece { canvas, patch, part }: Piece) -> atlas::Piece {
-        let Spot { page, texels, turned, .. } = self.spots[patch];
-        let part =
-            if turned { Rect::new(texels.width as f32 - part.bottom(), part.x, part.height, part.width) } else { part };
+    pub(crate) fn locate(&self, piece: Piece, patches: &[Patch]) -> atlas::Piece {
+        let (Spot { page, texels, orientation, .. }, patch) = (self.spots[piece.patch], &patches[piece.patch]);
+        let size = [patch.picture.color.width() as f32, patch.picture.color.height() as f32];
+        let part = orientation.rect(piece.part, size);
         let on_page = Rect { x: texels.x as f32 + part.x, y: texels.y as f32 + part.y, ..part };
-        let mut piece = atlas::Piece::new(page, canvas, on_page);
-        piece.turns = turned.into();
-        piece
+        let mut located = atlas::Piece::new(page, piece.canvas, on_page);
+        Orientation { mirrored: located.mirrored, turns: located.turns } = piece.orientation.then(orientation);
+        located.mesh = patch.mesh.clone();
+        for vertex in located.mesh.iter_mut().flat_map(|mesh| &mut mesh.vertices) {
+            let [x, y] = piece.orientation.inverse().point(*vertex, size);
+            *vertex = [piece.canvas.x + x, piece.canvas.y + y];
+        }
+        located
     }
 }
 
 /// Sprites that must share a page, and the name of their animation.
-pub(crate) struct Together<'a> {
-    pub(crate) name: &'a str,
+pub(crate) struct Together {
+    pub(crate) name: String,
     pub(crate) sprites: Vec<usize>,
 }
 
-impl Together<'_> {
+impl Together {
     fn patches(&self, cut: &Cut) -> Vec<usize> {
         self.sprites.iter().flat_map(|&sprite| &cut.pieces[sprite]).map(|piece| piece.patch).collect()
     }
@@ -107,7 +114,7 @@ pub(crate) fn place(cut: Cut, together: &[Together], options: &Options) -> Resul
         layout::Error::GroupTooLarge { groups: failed, page, .. } => {
             let groups = groups(cut.patches.len(), &sets(&cut));
             let has_failed = |set: &&Together| set.patches(&cut).iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
-            let names = a_few(together.iter().filter(has_failed).map(|set| set.name));
+            let names = a_few(together.iter().filter(has_failed).map(|set| &set.name));
             Error::Unpackable(format!(
                 "the frames of {names} do not fit on one page of {page}; raise --max-size or drop --keep-animations-together"
             ))
@@ -143,36 +150,44 @@ fn place_sets(
     for &patch in sets.iter().flatten() {
         items[patch].group = Some(groups[patch] as u32);
     }
-    let layout = layout::pack(&items, options)?;
+    let (pages, poses): (_, Vec<_>) = if patches.iter().any(|patch| patch.mesh.is_some()) {
+        let shapes = patches.par_iter().zip(&items).map(|(patch, item)| {
+            let mut shape = coverage::shape(patch, item.size);
+            (shape.upright, shape.group) = (item.upright, item.group);
+            shape
+        });
+        let shapes = shapes.collect::<Vec<_>>();
+        let nest = layout::nest(&shapes, options)?;
+        let poses =
+            nest.poses.iter().map(|p| (p.page, [p.x, p.y], Orientation { mirrored: p.mirrored, turns: p.turns }));
+        (nest.pages, poses.collect())
+    } else {
+        let layout = layout::pack(&items, options)?;
+        let poses =
+            layout.places.iter().map(|p| (p.page, [p.x, p.y], Orientation { mirrored: false, turns: p.turned.into() }));
+        (layout.pages, poses.collect())
+    };
 
-    let spots = patches.iter().zip(&items).zip(&layout.places).map(|((patch, item), place)| {
-        let as_stored = |width, height| if place.turned { (height, width) } else { (width, height) };
-        let (width, height) = as_stored(patch.picture.color.width(), patch.picture.color.height());
-        let (outer_width, outer_height) = as_stored(item.size.width, item.size.height);
-        let (x, y) = (place.x + (outer_width - width) / 2, place.y + (outer_height - height) / 2);
-        Spot {
-            page: place.page,
-            texels: marquetry_pixels::Rect::new(x, y, width, height),
-            ringed: marquetry_pixels::Rect::new(place.x, place.y, outer_width, outer_height),
-            turned: place.turned,
-        }
+    let spots = patches.iter().zip(&items).zip(poses).map(|((patch, item), (page, [x, y], orientation))| {
+        let (bare, outer) = (patch.picture.rect(), item.size);
+        let (spare_width, spare_height) = (outer.width - bare.width, outer.height - bare.height);
+        let ring = [spare_width / 2, spare_height / 2, spare_width.div_ceil(2), spare_height.div_ceil(2)];
+        let [left, top, ..] = orientation.sides(ring);
+        let stored = |x, y, size| {
+            let [width, height] = orientation.size(size);
+            marquetry_pixels::Rect::new(x, y, width, height)
+        };
+        let texels = stored(x + left, y + top, [bare.width, bare.height]);
+        Spot { page, texels, ringed: stored(x, y, [outer.width, outer.height]), orientation }
     });
-    Ok(Placed { spots: spots.collect(), pages: layout.pages })
+    Ok(Placed { spots: spots.collect(), pages })
 }
 
 /// A group for each patch. Sets that share a patch share a page, so their groups are joined.
 fn groups(patches: usize, sets: &[Vec<usize>]) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut patch: usize) -> usize {
-        while parents[patch] != patch {
-            parents[patch] = parents[parents[patch]];
-            patch = parents[patch];
-        }
-        patch
-    }
-    let mut parents: Vec<usize> = (0..patches).collect();
+    let mut groups = Unions::new(patches);
     for &[a, b] in sets.iter().flat_map(|set| set.array_windows()) {
-        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-        parents[a.max(b)] = a.min(b);
+        groups.join(a, b);
     }
-    (0..patches).map(|patch| root(&mut parents, patch)).collect()
+    (0..patches).map(|patch| groups.root(patch)).collect()
 }

@@ -1,9 +1,13 @@
 use std::collections::HashSet;
 
-use marquetry_atlas::{Atlas, Rect, Sprite};
+use marquetry_atlas::{Atlas, Piece, Rect, Sprite};
 use serde::Serialize;
 
-use crate::TakenLayer;
+use crate::{
+    TakenLayer,
+    coverage::{self, triangles},
+    cut::fractional,
+};
 
 const BYTES_PER_TEXEL: u64 = 4;
 
@@ -21,6 +25,8 @@ pub struct Summary {
     pub animations: usize,
     /// The number of pieces in all sprites.
     pub pieces: usize,
+    /// The number of vertices in all sprites, four for a quad.
+    pub vertices: usize,
     /// The width and height of each page.
     pub pages: Vec<[u32; 2]>,
     /// The names of the maps that each page has, `color` among them.
@@ -29,6 +35,11 @@ pub struct Summary {
     pub texels: u64,
     /// The share of that area which some piece draws, from 0 to 1.
     pub occupancy: f64,
+    /// The pixels that drawing each sprite once shades, visible or not: the measure of overdraw.
+    pub drawn_pixels: u64,
+    /// What rect mode would cost with the same settings. Only `pack` knows, in polygon mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub as_rectangles: Option<Cost>,
     /// The GPU memory that the pages take, without mip levels.
     pub gpu_bytes: u64,
     /// The GPU memory that the sprites would take as a texture for each map.
@@ -39,23 +50,35 @@ pub struct Summary {
     pub notes: Vec<String>,
 }
 
+/// What an atlas costs in memory and in overdraw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// See [`Summary::texels`].
+    pub texels: u64,
+    /// See [`Summary::drawn_pixels`].
+    pub drawn_pixels: u64,
+}
+
 impl Summary {
     pub(crate) fn of(atlas: &Atlas) -> Self {
         let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
         let texels = atlas.pages.iter().map(|page| area(page.size)).sum();
         let blank = atlas.sprites.iter().filter(|sprite| sprite.pieces.is_empty()).count();
-        let shown = |sprite: &Sprite| -> Vec<_> {
-            sprite.pieces.iter().map(|piece| (piece.page, <[f32; 4]>::from(piece.texels).map(f32::to_bits))).collect()
-        };
+        let shown = |sprite: &Sprite| -> Vec<_> { sprite.pieces.iter().map(footprint).collect() };
         let distinct: HashSet<_> = atlas.sprites.iter().map(shown).filter(|texels| !texels.is_empty()).collect();
         let maps: Vec<String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys().cloned()).collect();
         let texel_bytes = BYTES_PER_TEXEL * maps.len().max(1) as u64;
+        let pieces = || atlas.sprites.iter().flat_map(|sprite| &sprite.pieces);
         Self {
+            vertices: pieces().map(|piece| piece.mesh.as_ref().map_or(4, |mesh| mesh.vertices.len())).sum(),
+            drawn_pixels: pieces().map(drawn_pixels).sum::<f64>().round() as u64,
+            as_rectangles: None,
             sprites: atlas.sprites.len(),
             duplicates: atlas.sprites.len() - blank - distinct.len(),
             blank,
             animations: atlas.animations.len(),
-            pieces: atlas.sprites.iter().map(|sprite| sprite.pieces.len()).sum(),
+            pieces: pieces().count(),
             pages: atlas.pages.iter().map(|page| page.size).collect(),
             texels,
             occupancy: drawn_texels(atlas) as f64 / u64::max(texels, 1) as f64,
@@ -68,11 +91,31 @@ impl Summary {
     }
 }
 
+fn drawn_pixels(piece: &Piece) -> f64 {
+    let rectangle = f64::from(piece.canvas.width) * f64::from(piece.canvas.height);
+    piece.mesh.as_ref().map_or(rectangle, |mesh| triangles(mesh).map(coverage::area).sum())
+}
+
+/// The same for two pieces that draw the same texels. Nested ones may share a rectangle and nothing else.
+fn footprint(piece: &Piece) -> (usize, [u32; 4], Vec<[u32; 2]>) {
+    let vertices = piece.mesh.iter().flat_map(|mesh| &mesh.vertices).map(|&at| piece.texel_at(at).map(f32::to_bits));
+    (piece.page, <[f32; 4]>::from(piece.texels).map(f32::to_bits), vertices.collect())
+}
+
 /// The texels that at least one piece touches.
 fn drawn_texels(atlas: &Atlas) -> u64 {
     let mut on_page: Vec<Vec<Rect>> = vec![Vec::new(); atlas.pages.len()];
-    for piece in atlas.sprites.iter().flat_map(|sprite| &sprite.pieces) {
-        on_page[piece.page].push(piece.texels);
+    let mut seen = HashSet::new();
+    for piece in atlas.sprites.iter().flat_map(|sprite| &sprite.pieces).filter(|piece| seen.insert(footprint(piece))) {
+        match &piece.mesh {
+            None => on_page[piece.page].push(piece.texels),
+            Some(mesh) => {
+                let (on_texels, rows) =
+                    (triangles(mesh).map(|t| t.map(|at| piece.texel_at(at))), atlas.pages[piece.page].size[1]);
+                on_page[piece.page]
+                    .extend(on_texels.flat_map(|corners| coverage::spans(corners, rows)).map(fractional));
+            }
+        }
     }
     let drawn = atlas.pages.iter().zip(on_page).map(|(page, mut rects)| {
         // Taken from left to right, each row only has to remember how far it is covered.

@@ -117,6 +117,24 @@ fn groups_pass_roles_and_flags_override_them() {
 }
 
 #[test]
+fn a_hidden_groups_maps_go_with_its_art() {
+    let dir = with(&AseFile::new(&["body", "!Hat/", ">felt", ">emission", "!Maps/", ">normal"]));
+    assert_eq!(roles(&dir, ""), "color skip skip normal");
+    assert_eq!(roles(&dir, "--only-layers Hat"), "skip color emission normal");
+}
+
+#[test]
+fn likely_slips_get_a_note() {
+    let file = AseFile::new(&["Hitboxes", "Root", "!cues"]).cel("Root", [0, 0], &flat(9, 9, RED)).cel(
+        "cues",
+        [0, 0],
+        &flat(1, 1, RED),
+    );
+    let run = with(&file.says("event:Hit")).run("pack art -o a.json");
+    run.says(&["\"Hitboxes\" is taken for art", "\"Root\" is taken for points", "\"cues\" is hidden"]);
+}
+
+#[test]
 fn split_layers_are_sprites_with_their_own_groups_maps() {
     let file = AseFile::new(&["Body/", ">skin", ">normal", "sword"])
         .tags(&[("run", [0, 0], 0, 0)])

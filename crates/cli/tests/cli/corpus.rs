@@ -54,6 +54,18 @@ fn every_sprite_set_is_exact_and_no_larger_than_the_best_peer() {
 }
 
 #[test]
+fn every_sprite_set_nests_exactly_and_no_larger_than_its_rectangles() {
+    let Some(corpus) = corpus() else { return };
+    for set in table(&corpus.join("sprites/BASELINES.tsv")) {
+        let flags = "--mode polygon --padding 2 --extrude 0";
+        let summary = pack_and_check(&corpus, &corpus.join("sprites").join(&set["set"]), flags, "--gap 2");
+        let figure = |pointer: &str| summary.pointer(pointer).unwrap().as_u64().unwrap();
+        assert!(figure("/texels") <= figure("/as_rectangles/texels"), "{}: {summary}", set["set"]);
+        assert!(figure("/vertices") <= 16 * figure("/sprites"), "{}: {summary}", set["set"]);
+    }
+}
+
+#[test]
 fn every_kind_of_png_reads_right() {
     let Some(corpus) = corpus() else { return };
     let dir = Scratch::new();

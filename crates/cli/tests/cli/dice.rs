@@ -63,6 +63,17 @@ fn the_budget_of_quads_is_kept_and_buys_texels() {
 }
 
 #[test]
+fn a_drawing_that_grows_gets_key_frames() {
+    let (dir, mut drawing) = (Scratch::new(), noise(100, 100, 99));
+    for frame in 0..60 {
+        drawing = with_face(&drawing, &noise(4, 4, frame.into()), [5 + frame * 37 % 88, 5 + frame * 3 / 2]);
+        dir.png(&format!("art/{frame}.png"), &drawing);
+    }
+    let atlas = dir.pack("--mode dice --quads 40");
+    assert!(pieces(&atlas) <= 60 * 40 && texels(&atlas) < 6 * 100 * 100, "{}", texels(&atlas));
+}
+
+#[test]
 fn a_block_size_gives_the_plain_grid() {
     let atlas = cast(3, 8).pack("--mode dice --block 25");
     assert_eq!(pieces(&atlas), 3 * 16);

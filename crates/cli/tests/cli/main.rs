@@ -10,6 +10,7 @@ mod layout;
 mod maps;
 mod output;
 mod pack;
+mod polygon;
 mod properties;
 mod scratch;
 mod stored;

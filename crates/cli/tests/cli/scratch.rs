@@ -9,7 +9,7 @@ use marquetry_atlas::Atlas;
 use marquetry_pixels::{CLEAR, Image, PngKind, Rgba, encode_png};
 use serde_json::Value;
 
-pub(crate) const MODES: [&str; 2] = ["rect", "dice"];
+pub(crate) const MODES: [&str; 3] = ["rect", "polygon", "dice"];
 pub(crate) const RED: Rgba = [255, 0, 0, 255];
 pub(crate) const BLUE: Rgba = [0, 0, 255, 255];
 

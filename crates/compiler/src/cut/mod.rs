@@ -1,18 +1,21 @@
 //! Cuts sprites into pieces. A mode is a way of doing this, and no later stage asks which it was.
 
 pub(crate) mod dice;
+pub(crate) mod polygon;
 mod rect;
 
 use std::sync::Arc;
 
-use marquetry_atlas::Rect;
+use marquetry_atlas::{Mesh, Rect};
 use marquetry_layout::Size;
 
 use crate::{
     Error, Mode, Settings,
+    orientation::Orientation,
     prepare::{Picture, Sprite},
 };
 
+#[derive(Clone)]
 pub(crate) struct Cut {
     pub(crate) patches: Vec<Patch>,
     /// The pieces of each sprite.
@@ -20,27 +23,20 @@ pub(crate) struct Cut {
 }
 
 /// Pixels that are stored once, on one page. Any number of pieces may show them.
+#[derive(Clone, Default)]
 pub(crate) struct Patch {
     pub(crate) picture: Arc<Picture>,
     /// The width of the ring that it keeps round itself.
     pub(crate) ring: u32,
-    /// The edges that are repeated across the ring. Beyond the others it stays clear.
-    pub(crate) extruded: Edges,
+    /// Which of its left, top, right and bottom edges are repeated across the ring. Beyond the others it stays clear.
+    pub(crate) extruded: [bool; 4],
+    /// The only part of it that is drawn, in its own pixels.
+    pub(crate) mesh: Option<Mesh>,
+    /// Whether it has nine-slice borders, and so has to stay a rectangle.
+    pub(crate) sliced: bool,
     pub(crate) upright: bool,
     /// Whether its transparent texels already have their colour.
     pub(crate) bled: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Edges {
-    pub(crate) left: bool,
-    pub(crate) top: bool,
-    pub(crate) right: bool,
-    pub(crate) bottom: bool,
-}
-
-impl Edges {
-    const ALL: Self = Self { left: true, top: true, right: true, bottom: true };
 }
 
 /// A part of a sprite's canvas, and the part of a patch that it shows.
@@ -49,6 +45,14 @@ pub(crate) struct Piece {
     pub(crate) canvas: Rect,
     pub(crate) patch: usize,
     pub(crate) part: Rect,
+    /// How the canvas's part is laid down to become the patch's.
+    pub(crate) orientation: Orientation,
+}
+
+impl Piece {
+    fn upright(canvas: Rect, patch: usize, part: Rect) -> Self {
+        Self { canvas, patch, part, orientation: Orientation::default() }
+    }
 }
 
 /// Takes the sprites' pictures, which are then held only as far as patches need them.
@@ -59,11 +63,11 @@ pub(crate) fn cut(sprites: &mut [&mut Sprite], settings: &Settings, page: Size) 
         dice::cut(sprites, settings, page, &mut cut)?;
         extrude = extrude.max(1);
     }
-    // In every mode, nine-slice sprites are left for this.
+    // In every mode, nine-slice sprites are left for this, and polygons start from it.
     rect::cut(sprites, extrude, &mut cut);
     Ok(cut)
 }
 
-fn fractional(rect: marquetry_pixels::Rect) -> Rect {
+pub(crate) fn fractional(rect: marquetry_pixels::Rect) -> Rect {
     Rect::new(rect.x as f32, rect.y as f32, rect.width as f32, rect.height as f32)
 }

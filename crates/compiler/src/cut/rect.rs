@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::{Cut, Edges, Patch, Piece, fractional};
+use super::{Cut, Patch, Piece, fractional};
 use crate::prepare::Sprite;
 
 /// Takes the pictures that are left, and gives their sprites a piece in `cut`.
@@ -11,22 +11,15 @@ pub(super) fn cut(sprites: &mut [&mut Sprite], extrude: u32, Cut { patches, piec
     for (sprite, pieces) in sprites.iter_mut().zip(pieces) {
         let Some(picture) = sprite.picture.take() else { continue };
         let index = *patch_of.entry(Arc::as_ptr(&picture)).or_insert_with(|| {
-            patches.push(Patch {
-                picture: picture.clone(),
-                ring: extrude,
-                extruded: Edges::default(),
-                upright: false,
-                bled: false,
-            });
+            patches.push(Patch { picture: picture.clone(), ring: extrude, ..Patch::default() });
             patches.len() - 1
         });
         // If sprites that share a patch disagree, extrusion wins: a seam between tiles shows more than a crisp edge.
-        let (Patch { extruded, upright, .. }, kept) = (&mut patches[index], sprite.kept);
-        extruded.left |= kept.x == 0;
-        extruded.top |= kept.y == 0;
-        extruded.right |= kept.right() == sprite.size.width;
-        extruded.bottom |= kept.bottom() == sprite.size.height;
-        *upright |= sprite.upright;
-        pieces.push(Piece { canvas: fractional(kept), patch: index, part: fractional(picture.rect()) });
+        let (patch, kept, size) = (&mut patches[index], sprite.kept, sprite.size);
+        let at_canvas_edge = [kept.x == 0, kept.y == 0, kept.right() == size.width, kept.bottom() == size.height];
+        patch.extruded.iter_mut().zip(at_canvas_edge).for_each(|(extruded, at_edge)| *extruded |= at_edge);
+        patch.upright |= sprite.upright;
+        patch.sliced |= sprite.borders.is_some();
+        pieces.push(Piece::upright(fractional(kept), index, fractional(picture.rect())));
     }
 }

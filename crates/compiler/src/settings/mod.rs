@@ -55,15 +55,24 @@ pub struct Settings {
     /// How dice mode cuts.
     #[command(flatten, next_help_heading = "Dice mode")]
     pub dice: DiceSettings,
+
+    /// The mean number of vertices that a sprite may take. More save more texels and overdraw [default: 16]
+    #[arg(long, value_name = "N", help_heading = "Polygon mode")]
+    pub vertices: Option<u32>,
 }
 
 impl Settings {
+    pub(crate) const VERTICES: u32 = 16;
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.paint.padding.max(self.paint.extrude) > MAX_MARGIN {
             return Err(Error::Settings(format!("--padding and --extrude may be at most {MAX_MARGIN}")));
         }
         if self.mode != Mode::Dice && self.dice != DiceSettings::default() {
             return Err(Error::Settings("--quads, --block and --tolerance need --mode dice".into()));
+        }
+        if self.vertices.is_some_and(|vertices| self.mode != Mode::Polygon || vertices < 4) {
+            return Err(Error::Settings("--vertices needs --mode polygon, and a number from 4 up".into()));
         }
         if [self.dice.quads, self.dice.block].contains(&Some(0)) {
             return Err(Error::Settings("--quads and --block must be above zero".into()));
@@ -82,6 +91,8 @@ pub enum Mode {
     /// One trimmed rectangle a sprite, which every engine can draw
     #[default]
     Rect,
+    /// A mesh round each sprite, with outlines nested. For irregular art, and less overdraw
+    Polygon,
     /// Many rectangles a sprite, with what sprites share stored once. For character variants
     Dice,
 }

@@ -53,6 +53,7 @@ impl PageSettings {
         options.algorithm = self.algorithm;
         options.max_size = self.max_size.unwrap_or(options.max_size);
         options.rotate = !self.no_rotate;
+        options.mirror = options.rotate;
         options.power_of_two = self.power_of_two;
         options.square = self.square;
         options.multiple_of = self.multiple_of.unwrap_or(1);

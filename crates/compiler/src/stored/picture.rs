@@ -20,7 +20,7 @@ const UPRIGHT: Rgba = [90, 200, 250, 255];
 const TURNED: Rgba = [255, 170, 60, 255];
 
 impl StoredAtlas {
-    /// Writes a PNG of the pages side by side, with upright pieces outlined in blue and turned ones in orange.
+    /// Writes a PNG of the pages side by side, with upright pieces outlined in blue and turned or mirrored ones in orange.
     pub fn write_picture(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
@@ -78,11 +78,7 @@ fn draw_page(picture: &mut Image, frame: Rect, page: &Canvas, alpha: Alpha) {
 
 fn outline(picture: &mut Image, frame: Rect, piece: &Piece) {
     let colour = if piece.turns.is_multiple_of(4) && !piece.mirrored { UPRIGHT } else { TURNED };
-    // Through the centres of the outermost texels, so that a line never lies on a neighbour.
-    let texels = piece.texels;
-    let (left, top, right, bottom) = (texels.x + 0.5, texels.y + 0.5, texels.right() - 0.5, texels.bottom() - 0.5);
-    let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
-    for &[[x0, y0], [x1, y1]] in corners.array_windows() {
+    for [[x0, y0], [x1, y1]] in border(piece) {
         let steps = (x1 - x0).abs().max((y1 - y0).abs()).ceil().max(1.0);
         for step in 0..=steps as u32 {
             let along = step as f32 / steps;
@@ -91,4 +87,26 @@ fn outline(picture: &mut Image, frame: Rect, piece: &Piece) {
             picture.row_mut(frame.y + y)[(frame.x + x) as usize] = colour;
         }
     }
+}
+
+/// The lines round what a piece draws, on its page.
+fn border(piece: &Piece) -> Vec<[[f32; 2]; 2]> {
+    let Some(mesh) = &piece.mesh else {
+        // Through the centres of the outermost texels, so that a line never lies on a neighbour.
+        let texels = piece.texels;
+        let (left, top, right, bottom) = (texels.x + 0.5, texels.y + 0.5, texels.right() - 0.5, texels.bottom() - 0.5);
+        return [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]
+            .array_windows()
+            .copied()
+            .collect();
+    };
+    let mut edges: Vec<[u32; 2]> = mesh
+        .triangles
+        .iter()
+        .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+        .map(|[a, b]| [a.min(b), a.max(b)])
+        .collect();
+    edges.sort_unstable();
+    let unshared = edges.chunk_by(PartialEq::eq).filter(|alike| alike.len() == 1);
+    unshared.map(|edge| edge[0].map(|index| piece.texel_at(mesh.vertices[index as usize]))).collect()
 }

@@ -37,8 +37,8 @@ pub(super) struct Dicing {
 }
 
 impl Dicing {
-    /// Adds the next variant. No stored area takes more texels than `largest`.
-    pub(super) fn add(&mut self, variant: Variant, survey: &Survey, leaves: Vec<Leaf>, largest: Size) {
+    /// Adds the next variant, and returns its number of quads. No stored area takes more texels than `largest`.
+    pub(super) fn add(&mut self, variant: Variant, survey: &Survey, leaves: Vec<Leaf>, largest: Size) -> usize {
         let mut quads = Vec::new();
         for Leaf { area, fill } in leaves {
             match fill {
@@ -57,7 +57,13 @@ impl Dicing {
             let areas = joined(alike.iter().map(|quad| quad.area).collect());
             areas.into_iter().map(|area| Quad { area, texture: alike[0].texture })
         });
-        self.quads.push(rejoined.filter(|quad| variant.shows_anything_in(quad.area)).collect());
+        self.quads.push_mut(rejoined.filter(|quad| variant.shows_anything_in(quad.area)).collect()).len()
+    }
+
+    /// Takes the last variant back.
+    pub(super) fn undo(&mut self) {
+        self.quads.pop();
+        self.stored.truncate(self.stored.partition_point(|&(owner, _)| owner < self.quads.len()));
     }
 
     fn store(&mut self, area: Area) -> Quad {

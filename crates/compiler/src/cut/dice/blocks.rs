@@ -28,7 +28,7 @@ pub(super) fn cut(sprite: &Sprite, figure: &Figure, side: u32, store: &mut Store
         let window = figure.window(corner, [block.width + 2, block.height + 2]);
         let part = atlas::Rect::new(1.0, 1.0, block.width as f32, block.height as f32);
         let visible = window.bare.iter().any(|(_, image)| image.pixels().iter().any(|&pixel| pixel != CLEAR));
-        visible.then(|| Piece { canvas: fractional(block), patch: store.add(window), part })
+        visible.then(|| Piece::upright(fractional(block), store.add(window), part))
     });
     pieces.collect()
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     assemble::{Dicing, Texture},
-    guillotine::Guillotine,
+    guillotine::{Guillotine, Leaf},
     matches,
     survey::Survey,
     variant::Variant,
@@ -22,8 +22,18 @@ const GREATEST_PRICE: f32 = 1e10;
 /// there is none, the one with the fewest quads.
 pub(super) fn dice_within(variants: &[Variant], quads: u32, largest: Size, effort: Effort) -> Dicing {
     let matches = matches::find(variants).into_par_iter().enumerate();
-    let surveys = matches.map(|(index, matches)| Survey::new(variants, index, matches, effort)).collect();
-    let mut dicer = Dicer { variants, surveys, largest, users: vec![1.0; variants.len()], tables: Mutex::default() };
+    let surveys: Vec<Survey> = matches.map(|(index, matches)| Survey::new(variants, index, matches, effort)).collect();
+    let mut has_heirs = vec![false; variants.len()];
+    surveys.iter().filter_map(|survey| survey.matches.first()).for_each(|closest| has_heirs[closest.variant] = true);
+    let mut dicer = Dicer {
+        variants,
+        surveys,
+        largest,
+        effort,
+        has_heirs,
+        users: vec![1.0; variants.len()],
+        tables: Mutex::default(),
+    };
     let budget = variants.iter().map(|variant| u64::from(variant.sprites)).sum::<u64>() * u64::from(quads);
     let (close_enough, tries) = match effort {
         Effort::Fast => (0.8, 3),
@@ -78,10 +88,25 @@ impl Bracket {
     }
 }
 
+/// A line of variants, each a copy of the one before with a change, as in a drawing that grows frame by frame. Each
+/// inherits all cuts so far. Once those have cost as much as storing a variant whole, that is done, as with a video's
+/// key frames.
+#[derive(Clone, Copy)]
+struct Lineage {
+    founder: usize,
+    /// The quads of the last one that was stored whole.
+    first_quads: usize,
+    /// The price of all quads beyond that number, since then.
+    paid: f32,
+}
+
 struct Dicer<'a> {
     variants: &'a [Variant<'a>],
     surveys: Vec<Survey>,
     largest: Size,
+    effort: Effort,
+    /// Whether each variant is the closest match of a later one.
+    has_heirs: Vec<bool>,
     /// For each variant, how many sprites draw what it stores. All of them pay for its cuts.
     users: Vec<f32>,
     /// Idle tables, since fresh ones cost as much to allocate as to fill.
@@ -90,20 +115,35 @@ struct Dicer<'a> {
 
 impl Dicer<'_> {
     fn at(&self, price: f32) -> Dicing {
-        let tables = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        let cut = (self.variants, &self.surveys, &self.users).into_par_iter().with_max_len(1).map(
-            |(variant, survey, users)| {
-                let mut guillotine = tables().pop().unwrap_or_default();
-                let leaves = guillotine.cut(variant.area(), survey, price * users);
-                tables().push(guillotine);
-                leaves
-            },
-        );
-        let mut dicing = Dicing::default();
-        for ((&variant, survey), leaves) in self.variants.iter().zip(&self.surveys).zip(cut.collect::<Vec<_>>()) {
-            dicing.add(variant, survey, leaves, self.largest);
+        let each = (self.variants, &self.surveys, &self.users).into_par_iter().with_max_len(1);
+        let cuts: Vec<_> = each.map(|(&variant, survey, users)| self.cut(variant, survey, price * users)).collect();
+
+        let (mut dicing, mut lineages) = (Dicing::default(), Vec::<Lineage>::new());
+        for (index, leaves) in cuts.into_iter().enumerate() {
+            let (variant, survey) = (self.variants[index], &self.surveys[index]);
+            let quads = dicing.add(variant, survey, leaves, self.largest);
+            let mut lineage = survey
+                .matches
+                .first()
+                .map_or(Lineage { founder: index, first_quads: quads, paid: 0.0 }, |closest| lineages[closest.variant]);
+            lineage.paid += price * quads.saturating_sub(lineage.first_quads) as f32;
+            if lineage.paid > variant.area().texels() as f32 && self.has_heirs[index] {
+                dicing.undo();
+                let alone = Survey::new(self.variants, index, Vec::new(), self.effort);
+                let leaves = self.cut(variant, &alone, price * self.users[lineage.founder]);
+                (lineage.first_quads, lineage.paid) = (dicing.add(variant, &alone, leaves, self.largest), 0.0);
+            }
+            lineages.push(lineage);
         }
         dicing
+    }
+
+    fn cut(&self, variant: Variant, survey: &Survey, price: f32) -> Vec<Leaf> {
+        let tables = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guillotine = tables().pop().unwrap_or_default();
+        let leaves = guillotine.cut(variant.area(), survey, price);
+        tables().push(guillotine);
+        leaves
     }
 
     fn quads(&self, dicing: &Dicing) -> u64 {

@@ -152,5 +152,5 @@ fn piece(quad: Quad, patch: usize, dicing: &Dicing, figure: &Figure, sprite: &Sp
             atlas::Rect { x: left + dx as f32, y: top + dy as f32, ..canvas }
         }
     };
-    Piece { canvas, patch, part }
+    Piece::upright(canvas, patch, part)
 }

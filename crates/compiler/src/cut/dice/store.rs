@@ -5,13 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use marquetry_pixels::{Image, Rect};
 
-use crate::{
-    PaintSettings,
-    cut::{Edges, Patch},
-    maps,
-    paint::BLEED_REACH,
-    prepare::Picture,
-};
+use crate::{PaintSettings, cut::Patch, maps, paint::BLEED_REACH, prepare::Picture};
 
 /// A part of a picture.
 pub(super) struct Window<'a> {
@@ -61,9 +55,10 @@ impl<'a> Store<'a> {
             self.patches.push(Patch {
                 picture: Arc::new(bled),
                 ring: self.ring,
-                extruded: Edges::ALL,
+                extruded: [true; 4],
                 upright: self.upright,
                 bled: true,
+                ..Patch::default()
             });
             self.patches.len() - 1
         })

@@ -6,11 +6,15 @@ use marquetry_atlas::{Borders, Event, Frame, NamedBox, NamedPoint, Rect};
 use super::roles::Cast;
 use crate::Role;
 
+const LARGEST_MARK: f32 = 7.0;
+
 pub(super) struct Markup {
     /// The frame, still without its sprite's name.
     pub(super) frame: Frame,
     pub(super) pivot: Option<[f32; 2]>,
     pub(super) borders: Option<Borders>,
+    /// The point layers with a blob too large to be a mere mark.
+    pub(super) broad_points: Vec<usize>,
 }
 
 /// `slices_and_texts` is off under `--no-markup`, where only flags give layers a role.
@@ -21,7 +25,7 @@ pub(super) fn read(
     slices_and_texts: bool,
 ) -> Result<Markup, marquetry_aseprite::Error> {
     let mut frame = Frame::new("", document.frames()[index].ms);
-    let (mut pivot, mut borders) = (None, None);
+    let (mut pivot, mut borders, mut broad_points) = (None, None, Vec::new());
     for (layer, (cast, role)) in layers.iter().enumerate() {
         let Some(cel) = document.cel(index, layer).filter(|_| *role != Some(Role::Skip)) else { continue };
         let text = cel.user_data.text.as_deref().filter(|_| slices_and_texts).unwrap_or_default();
@@ -43,6 +47,9 @@ pub(super) fn read(
                 Role::Box => frame.boxes.push(NamedBox::new(&cast.label, rect)),
                 _ => frame.points.push(NamedPoint::new(&cast.label, centre)),
             }
+            if *role != Role::Box && rect.width.min(rect.height) > LARGEST_MARK {
+                broad_points.push(layer);
+            }
             pivot = pivot.or((*role == Role::Pivot).then_some(centre));
         }
     }
@@ -55,7 +62,7 @@ pub(super) fn read(
         pivot = pivot.or(key.pivot.map(|[x, y]| [rect.x + x as f32, rect.y + y as f32]));
         borders = borders.or(borders_of(key, document));
     }
-    Ok(Markup { frame, pivot, borders })
+    Ok(Markup { frame, pivot, borders, broad_points })
 }
 
 /// From the canvas's edges to the slice's centre, since it is the whole sprite that is stretched.
@@ -72,7 +79,7 @@ fn borders_of(key: &SliceKey, document: &Document) -> Option<Borders> {
 }
 
 /// Each line `event:Name` or `event:Name, argument`, or else the text if it is one word. Other text is a remark.
-fn events(text: &str) -> Vec<Event> {
+pub(super) fn events(text: &str) -> Vec<Event> {
     let text = text.trim();
     if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
         return vec![Event::new(text, None)];

@@ -1,5 +1,6 @@
 //! Aseprite files: frames become sprites, tags animations, and layers what their names say.
 
+mod doubts;
 mod markup;
 mod roles;
 mod words;
@@ -46,10 +47,11 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             ));
         }
 
+        let masked = settings.split_layers || !self.only_layers.is_empty();
         let mut contents = Contents::default();
         for part in &parts {
             let sprites = indices().map(|index| {
-                let maps = draw(&document, index, part, settings.split_layers).map_err(text)?;
+                let maps = draw(&document, index, part, masked).map_err(text)?;
                 let (pivot, borders) = (markups[index].pivot, markups[index].borders);
                 self.kept(Source { name: format!("{}/{index}", part.name), maps, pivot, borders })
             });
@@ -62,7 +64,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             contents.animations.extend(animations(&document, &part.name, frames.collect()));
             contents.sprites.extend(sprites);
         }
-        contents.notes = notes(&document, &layers, &markups);
+        contents.notes = doubts::of(&document, &layers, &markups, settings.markup);
         let taken = layers
             .into_iter()
             .filter_map(|(cast, role)| Some(TakenLayer { file: name.into(), layer: cast.path, role: role? }));
@@ -89,8 +91,7 @@ fn parts(document: &Document, file: &str, layers: &[(Cast, Option<Role>)], split
     }
 
     // A map layer serves the colour layers of the nearest group above it that has any.
-    let groups_above =
-        |layer: usize| std::iter::successors(document.layers()[layer].parent, |&group| document.layers()[group].parent);
+    let groups_above = |layer| roles::groups_above(document, layer);
     let colored: HashSet<usize> = colors().flat_map(groups_above).collect();
     let mut names = Distinct::default();
     let parts = colors().map(|color| {
@@ -107,7 +108,7 @@ fn parts(document: &Document, file: &str, layers: &[(Cast, Option<Role>)], split
     parts.collect()
 }
 
-/// With `masked`, maps are kept only where the colour is visible, since the rest belongs to other parts.
+/// With `masked`, maps are kept only where the colour is visible, since the rest belongs to other layers.
 fn draw(document: &Document, frame: usize, part: &Part, masked: bool) -> Result<Maps<Canvas>, aseprite::Error> {
     let compose = |layers: &HashSet<usize>| {
         let pixels = document.compose(frame, |layer| layers.contains(&layer))?;
@@ -141,29 +142,6 @@ fn animations(document: &Document, name: &str, frames: Vec<Frame>) -> Vec<Animat
         animation
     });
     animations.collect()
-}
-
-/// What the artist may not have meant.
-fn notes(document: &Document, layers: &[(Cast, Option<Role>)], markups: &[markup::Markup]) -> Vec<String> {
-    let pivots = markups.iter().filter(|markup| markup.pivot.is_some()).count();
-    let tag_names: HashSet<&str> = document.tags().iter().map(|tag| tag.name.trim()).collect();
-    let marks = |has: fn(&aseprite::SliceKey) -> bool| {
-        document.slices().iter().filter(|s| s.key_at(0).is_some_and(has)).count()
-    };
-    let doubts = [
-        (
-            !layers.iter().any(|(_, role)| *role == Some(Role::Color)),
-            "no layer is taken for colour; see --layer and --no-markup",
-        ),
-        (0 < pivots && pivots < markups.len(), "only some frames have a pivot, so they may jump"),
-        (tag_names.len() < document.tags().len(), "several tags have one name, so the later ones are numbered"),
-        (pivots > 0 && marks(|key| key.pivot.is_some()) > 1, "several slices have a pivot, and only the first counts"),
-        (
-            markups.iter().any(|markup| markup.borders.is_some()) && marks(|key| key.center.is_some()) > 1,
-            "several slices have nine-slice borders, and only the first counts",
-        ),
-    ];
-    doubts.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into()).collect()
 }
 
 /// Aseprite lets names repeat, so the second `run` becomes `run 2`.

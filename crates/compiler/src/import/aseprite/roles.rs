@@ -44,6 +44,16 @@ pub(super) struct Cast {
 }
 
 impl Cast {
+    /// Whether neither a name nor a flag has given it a role.
+    pub(super) fn is_plain(&self) -> bool {
+        self.given.is_none()
+    }
+
+    /// Whether it would be colour if it were shown.
+    pub(super) fn is_art(&self) -> bool {
+        matches!(self.given, None | Some(Role::Color))
+    }
+
     fn role(&self, only_chosen: bool) -> Role {
         match self.given.clone().unwrap_or(Role::Color) {
             Role::Color if only_chosen && !self.chosen => Role::Skip,
@@ -90,7 +100,28 @@ pub(super) fn cast(
         let role = (layer.kind != LayerKind::Group).then(|| cast.role(!only.is_empty()));
         casts.push((cast, role));
     }
+    skip_maps_of_undrawn_art(document, &mut casts);
     casts
+}
+
+/// The groups that a layer is in, from the inside out.
+pub(super) fn groups_above(document: &Document, layer: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(document.layers()[layer].parent, |&group| document.layers()[group].parent)
+}
+
+/// A map layer belongs to the art of the nearest group that has any. When a hat is hidden, its glow goes with it.
+fn skip_maps_of_undrawn_art(document: &Document, casts: &mut [(Cast, Option<Role>)]) {
+    let mut draws: Vec<Option<bool>> = vec![None; casts.len()];
+    for (layer, (_, role)) in casts.iter().enumerate().filter(|(_, (cast, role))| cast.is_art() && role.is_some()) {
+        groups_above(document, layer)
+            .for_each(|group| draws[group] = draws[group].max(Some(*role == Some(Role::Color))));
+    }
+    for (layer, (cast, role)) in casts.iter_mut().enumerate() {
+        let undrawn = groups_above(document, layer).find_map(|group| draws[group]) == Some(false);
+        if undrawn && !cast.ordered && matches!(role, Some(Role::Map(_))) {
+            *role = Some(Role::Skip);
+        }
+    }
 }
 
 fn aliases(file: &str, path: &str) -> [String; 3] {

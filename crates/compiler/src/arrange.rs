@@ -1,0 +1,50 @@
+//! Cuts the sprites as the mode says, and places the result.
+
+use crate::{
+    Cost, Error, Mode, Progress, Settings, Stage,
+    cut::{self, Cut, polygon},
+    place::{PageLimit, Placed, Together, place},
+    prepare::Sprite,
+};
+
+pub(crate) struct Arranged {
+    pub(crate) cut: Cut,
+    pub(crate) placed: Placed,
+    /// What rect mode would have cost, if that was worked out on the way.
+    pub(crate) as_rectangles: Option<Cost>,
+}
+
+pub(crate) fn arrange(
+    sprites: &mut [&mut Sprite],
+    together: &[Together],
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Arranged, Error> {
+    let options = settings.pages.layout_options(settings.paint.padding);
+    let limit = PageLimit::of(&options)?;
+    let lay_out = |cut: &dyn Fn() -> Cut| {
+        progress.begin(Stage::Cut, 1);
+        let cut = cut();
+        progress.begin(Stage::Place, 1);
+        place(cut, together, &options)
+    };
+    progress.begin(Stage::Cut, 1);
+    let cut = cut::cut(sprites, settings, limit.size)?;
+    let plain = lay_out(&|| cut.clone());
+    if settings.mode != Mode::Polygon {
+        return plain.map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None });
+    }
+
+    let drawn_pixels =
+        cut.pieces.iter().flatten().map(|piece| piece.canvas.width as u64 * piece.canvas.height as u64).sum();
+    let as_rectangles = plain.ok().map(|(_, placed)| Cost { texels: placed.texels(), drawn_pixels });
+    let vertices = settings.vertices.unwrap_or(Settings::VERTICES);
+    let roomy = lay_out(&|| polygon::outline(polygon::refit(&cut, options.rotate, limit), vertices));
+    // Sprites that hardly nest may lose more to their fringes than they gain. Without those, their boxes are rect
+    // mode's, and nesting is never worse than packing the boxes.
+    let (cut, placed) = match roomy {
+        Ok((_, ref placed)) if as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels) => roomy?,
+        _ => lay_out(&|| polygon::outline(cut.clone(), vertices))?,
+    };
+    Ok(Arranged { cut, placed, as_rectangles })
+}
