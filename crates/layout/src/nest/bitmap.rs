@@ -61,8 +61,16 @@ impl Bitmap {
 
     /// The 64 texels from `x`, which lies within the row.
     pub(super) fn window(&self, x: usize, y: usize) -> u64 {
-        let pair = &self.words[y * self.stride + x / 64..][..2];
-        ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (x % 64)) as u64
+        let word = y * self.stride + x / 64;
+        shifted([self.words[word], self.words[word + 1]], x)
+    }
+
+    /// A bit of `row` that meets a set texel, when it is laid from `x`, `y` on.
+    pub(super) fn clash(&self, row: &[u64], x: usize, y: usize) -> Option<usize> {
+        let pairs = self.words[y * self.stride + x / 64..][..=row.len()].array_windows();
+        row.iter().zip(pairs).enumerate().find_map(|(word, (bits, &pair))| {
+            (bits & shifted(pair, x)).checked_ilog2().map(|bit| word * 64 + bit as usize)
+        })
     }
 
     /// The set texels that are not set in `other`, which has the same size.
@@ -154,6 +162,10 @@ impl Bitmap {
         half.pool(self, &[0..half.width, 0..half.height], |a, b| a & b);
         half
     }
+}
+
+fn shifted([low, high]: [u64; 2], x: usize) -> u64 {
+    ((u128::from(high) << 64 | u128::from(low)) >> (x % 64)) as u64
 }
 
 /// Bits 0, 2, 4 and so on, moved together.

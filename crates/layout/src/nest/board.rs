@@ -64,18 +64,22 @@ impl Board {
         if columns.is_empty() {
             return;
         }
-        let apart = (drawn.width * k(2, 4) as usize / 16).max(2);
-        let first = columns.start / 64;
+        let apart = (drawn.width * k(2, 10) as usize / 16).max(2);
+        let (first, stride) = (columns.start / 64, (1_usize << level >> k(18, 2)).max(1));
         let mut open: Vec<u64> = (first..columns.end.div_ceil(64)).map(|word| bits_of(&columns, word * 64)).collect();
         let (mut hopes, mut suspects) = (Vec::new(), Vec::new());
 
         while !rows.is_empty() && open.iter().any(|&word| word != 0) {
             self.sift(stencil, &columns, rows.start >> level, &mut hopes);
             let next = ((rows.start >> level) + 1) << level;
-            for y in rows.start..next.min(rows.end) {
+            let end = next.min(rows.end);
+            // A large stencil skips rows, and makes up for it by rising once it fits.
+            for y in (rows.start..end).rev().step_by(stride).rev() {
                 for &(word, hope) in &hopes {
                     while let Some(x) = self.first_fit(stencil, word * 64, y, hope & open[word - first], &mut suspects)
                     {
+                        open[word - first] &= !(1 << (x % 64));
+                        let (x, y) = self.rise(stencil, x, y, stride, &mut suspects);
                         berths.push(Berth { x, y, contact: self.contact(stencil, x, y) });
                         rows.end = rows.end.min(y + slack + 1);
                         let near = x.saturating_sub(apart)..x + apart;
@@ -87,6 +91,27 @@ impl Board {
         }
     }
 
+    /// Moves a stencil that fits up by less than `stride` rows, in halving steps and as far sideways as that takes.
+    fn rise(
+        &mut self,
+        stencil: &Stencil,
+        mut x: usize,
+        mut y: usize,
+        stride: usize,
+        suspects: &mut Vec<Probe>,
+    ) -> (usize, usize) {
+        let end = (self.size.width - stencil.size().width) as usize + 1;
+        for step in (0..stride.ilog2()).rev().map(|power| 1 << power) {
+            let near = x.saturating_sub(2 * stride)..(x + 2 * stride).min(end);
+            if y >= step
+                && let Some(found) = self.first_fit(stencil, near.start, y - step, bits_of(&near, near.start), suspects)
+            {
+                (x, y) = (found, y - step);
+            }
+        }
+        (x, y)
+    }
+
     /// Rules out whole cells of a row by the stencil's core. What is left are `hopes`: bits of numbered words.
     fn sift(&mut self, stencil: &Stencil, columns: &Range<usize>, row: usize, hopes: &mut Vec<(usize, u64)>) {
         let level = stencil.level;
@@ -94,9 +119,9 @@ impl Board {
         hopes.clear();
         for start in cells.clone().step_by(64) {
             let mut alive = bits_of(&cells, start);
-            for probes in stencil.core.chunks(4) {
+            for probes in stencil.core.chunks(8) {
                 alive &= probes.iter().fold(alive, |alive, probe| alive & self.free(level, probe, start, row));
-                self.steps += 4;
+                self.steps += 8;
                 if alive == 0 {
                     break;
                 }
@@ -137,6 +162,15 @@ impl Board {
                 return None;
             }
         }
+        for probe in &stencil.rim {
+            alive &= self.free(0, probe, x, y);
+            self.steps += 1;
+            if alive == 0 {
+                suspects.truncate(SUSPECTS - 1);
+                suspects.insert(0, *probe);
+                return None;
+            }
+        }
         while alive != 0 {
             let at = x + alive.trailing_zeros() as usize;
             let Some(probe) = self.collision(stencil, at, y) else { return Some(at) };
@@ -156,13 +190,9 @@ impl Board {
             let phase = phase.reverse_bits().unbounded_shr(usize::BITS - stride.ilog2());
             for (mask, (texels, taken)) in (0..).zip(stencil.masks.iter().zip(&self.taken[0])) {
                 for row in (phase..height).step_by(stride) {
-                    self.steps += texels.row(row).len() as u64;
-                    for (word, bits) in texels.row(row).iter().enumerate() {
-                        let hits = bits & taken.window(x + word * 64, y + row);
-                        if hits != 0 {
-                            let column = word * 64 + hits.ilog2() as usize;
-                            return Some(Probe { mask, x: column as u16, y: row as u16 });
-                        }
+                    self.steps += 1 + texels.row(row).len() as u64 / 2;
+                    if let Some(column) = taken.clash(texels.row(row), x, y + row) {
+                        return Some(Probe { mask, x: column as u16, y: row as u16 });
                     }
                 }
             }

@@ -38,7 +38,7 @@ pub(super) struct Figure {
     pub stencils: Vec<Stencil>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Stencil {
     pub mirrored: bool,
     pub turns: u8,
@@ -48,6 +48,8 @@ pub(super) struct Stencil {
     pub level: usize,
     /// Cells that are covered whole, wherever the top left lies within cell 0, 0.
     pub core: Vec<Probe>,
+    /// Texels on the edges of the masks, which are the first to collide.
+    pub rim: Vec<Probe>,
     /// Points round the outline. The more of them are taken, the more snugly the stencil lies.
     pub feelers: Vec<[i16; 2]>,
     /// The mean row of what is drawn.
@@ -60,27 +62,23 @@ impl Figure {
         let gap = options.gap as usize;
         let area = shape.drawn.padded(gap / 2).spread(gap / 2).count().max(1);
         let girth = area.isqrt() as usize;
-        let level = ((girth / k(0, 6) as usize).max(1).ilog2() as usize).min(LEVELS - 1);
+        let level = ((girth / k(0, 7) as usize).max(1).ilog2() as usize).min(LEVELS - 1);
         let allowed = |option| usize::from(option && !shape.upright);
 
         let mut stencils: Vec<Stencil> = Vec::new();
-        let mut masks = [shape.drawn.clone(), shape.shown.clone()];
-        let mut feelers = feelers(&shape.drawn, girth);
+        let masks = [shape.drawn.clone(), shape.shown.clone()];
+        let (rim, feelers) = (rim(&masks, girth), feelers(&shape.drawn, girth));
+        let mut next = Stencil::new(masks, level, rim, feelers);
         for mirrored in [false, true].into_iter().take(1 + allowed(options.mirror)) {
             if mirrored {
-                masks = masks.each_ref().map(Bitmap::mirrored);
-                feelers.iter_mut().for_each(|[x, _]| *x = masks[0].width as i16 - 1 - *x);
+                next = stencils[0].mirrored();
             }
-            let (mut masks, mut feelers) = (masks.clone(), feelers.clone());
             for turns in (0..4).take(1 + 3 * allowed(options.rotate)) {
                 if turns > 0 {
-                    masks = masks.each_ref().map(Bitmap::turned);
-                    feelers.iter_mut().for_each(|at| *at = [masks[0].width as i16 - 1 - at[1], at[0]]);
+                    next = next.turned();
                 }
-                if stencils.iter().all(|other| other.masks != masks) {
-                    let (masks, feelers, claims) = (masks.clone(), feelers.clone(), OnceLock::new());
-                    let (core, centre) = (core(&masks, level), centre(&masks[0]));
-                    stencils.push(Stencil { mirrored, turns, masks, level, core, feelers, centre, claims });
+                if stencils.iter().all(|other| other.masks != next.masks) {
+                    stencils.push(next.clone());
                 }
             }
         }
@@ -93,6 +91,30 @@ pub(super) fn area_of(figures: &[&Figure]) -> u64 {
 }
 
 impl Stencil {
+    fn new(masks: [Bitmap; 2], level: usize, rim: Vec<Probe>, feelers: Vec<[i16; 2]>) -> Self {
+        let (core, centre) = (core(&masks, level), centre(&masks[0]));
+        Self { mirrored: false, turns: 0, masks, level, core, rim, feelers, centre, claims: OnceLock::new() }
+    }
+
+    fn mirrored(&self) -> Self {
+        let last = self.masks[0].width as i16 - 1;
+        Self { mirrored: true, ..self.mapped(Bitmap::mirrored, |[x, y]| [last - x, y]) }
+    }
+
+    fn turned(&self) -> Self {
+        let last = self.masks[0].height as i16 - 1;
+        Self { mirrored: self.mirrored, turns: self.turns + 1, ..self.mapped(Bitmap::turned, |[x, y]| [last - y, x]) }
+    }
+
+    fn mapped(&self, mask: fn(&Bitmap) -> Bitmap, point: impl Fn([i16; 2]) -> [i16; 2]) -> Self {
+        let rim = self.rim.iter().map(|probe| {
+            let [x, y] = point([probe.x as i16, probe.y as i16]);
+            Probe { mask: probe.mask, x: x as u16, y: y as u16 }
+        });
+        let feelers = self.feelers.iter().copied().map(&point).collect();
+        Self::new(self.masks.each_ref().map(mask), self.level, rim.collect(), feelers)
+    }
+
     pub(super) fn size(&self) -> Size {
         self.masks[0].size()
     }
@@ -130,9 +152,33 @@ fn core(masks: &[Bitmap; 2], level: usize) -> Vec<Probe> {
     core[..core.len().min(CORE_CELLS)].to_vec()
 }
 
+/// A sample of the masks' convex corners .
+fn rim(masks: &[Bitmap; 2], girth: usize) -> Vec<Probe> {
+    let (mut rim, mut rng) = (Vec::new(), Rng::with_seed(0));
+    let count = (girth * k(20, 6) as usize / 64).clamp(2, 32);
+    for (mask, texels) in (0..).zip(masks) {
+        for (dx, dy) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+            let mut behind = Bitmap::new(texels.width, texels.height);
+            for (x, y) in [(dx, 0), (0, dy), (dx, dy)] {
+                behind.paint(texels, x, y);
+            }
+            let corners = texels.without(&behind).map(|(x, y)| Probe { mask, x: x as u16, y: y as u16 });
+            rim.extend(evenly(&corners.collect::<Vec<_>>(), count));
+        }
+    }
+    rng.shuffle(&mut rim);
+    rim
+}
+
+/// Up to `count` of `all`, at even steps.
+fn evenly<T: Copy>(all: &[T], count: usize) -> impl Iterator<Item = T> {
+    let count = count.min(all.len());
+    (0..count).map(move |i| all[(2 * i + 1) * all.len() / (2 * count)])
+}
+
 /// Points spread over three rings: the nearest feels contact, and the others feel slivers that nothing will fill.
 fn feelers(drawn: &Bitmap, girth: usize) -> Vec<[i16; 2]> {
-    let distances = [girth / 64, girth / 20 + 1, girth / k(1, 8) as usize + 2];
+    let distances = [girth / 64, girth / 20 + 1, girth / k(1, 12) as usize + 2];
     let margin = distances[2] + 1;
     let (mut inner, mut reached) = (drawn.padded(margin), 0);
     let mut feelers = Vec::new();
@@ -143,8 +189,7 @@ fn feelers(drawn: &Bitmap, girth: usize) -> Vec<[i16; 2]> {
             outer.without(&inner).map(|(x, y)| [x, y].map(|at| at as i16 - margin as i16)).collect();
         // By sides, so that even steps do not keep landing on the same one.
         ring.sort_by_key(|&[x, _]| 2 * i32::from(x) < drawn.width as i32);
-        let count = RING_FEELERS.min(ring.len());
-        feelers.extend((0..count).map(|i| ring[(2 * i + 1) * ring.len() / (2 * count)]));
+        feelers.extend(evenly(&ring, RING_FEELERS));
         (inner, reached) = (outer, distance + 1);
     }
     feelers

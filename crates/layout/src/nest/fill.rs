@@ -1,7 +1,7 @@
 //! The greedy pass: of the next few figures, the one that lies most snugly and highest is placed.
 
 use super::board::{Berth, Board, FULL_CONTACT};
-use super::figure::{Figure, Stencil};
+use super::figure::{Figure, Stencil, area_of};
 use super::k;
 use crate::Size;
 
@@ -27,6 +27,10 @@ impl Placed<'_> {
 pub(super) struct Taste {
     /// How many figures compete for each move.
     pub hand: usize,
+    /// How many of a figure's stencils are tried.
+    pub ways: usize,
+    /// The contact that it is worth to place a figure as long as the rest of the page will be high.
+    pub deadline: i64,
     /// The contact that it is worth to lie higher by one girth.
     pub gravity: i64,
     /// How many rows of cells above the last move are searched for holes.
@@ -47,7 +51,7 @@ impl Prospect<'_> {
     fn survey(&mut self, board: &mut Board) {
         self.berths.clear();
         board.find(self.stencil, [0..usize::MAX, self.top..usize::MAX], self.slack, &mut self.berths);
-        self.top = self.berths.first().map_or(board.size.height as usize, |berth| berth.y);
+        self.top = self.berths.iter().map(|berth| berth.y).min().unwrap_or(board.size.height as usize);
     }
 
     /// Looks again at the columns where `placed` may have spoilt berths or made new ones.
@@ -75,19 +79,20 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn new(figure: &'a Figure, board: &mut Board, top: impl Fn(&Stencil) -> usize) -> Self {
+    fn new(figure: &'a Figure, board: &mut Board, ways: usize, top: impl Fn(&Stencil) -> usize) -> Self {
         let slack = figure.girth * k(3, 12) as usize / 16 + 1;
         let prospect = |stencil| Prospect { stencil, top: top(stencil), slack, berths: Vec::new() };
-        let mut prospects: Vec<Prospect> = figure.stencils.iter().map(prospect).collect();
+        let mut prospects: Vec<Prospect> = figure.stencils.iter().take(ways).map(prospect).collect();
         prospects.iter_mut().for_each(|prospect| prospect.survey(board));
         Self { figure, prospects, waited: 0 }
     }
 
-    /// Its best move and the merit of that, with heights measured against `girth`.
-    fn best(&self, taste: Taste, girth: i64) -> Option<(i64, Placed<'a>)> {
+    /// Its best move and the merit of that, with heights measured against `girth`. About `rows` are yet to fill.
+    fn best(&self, taste: Taste, girth: i64, rows: i64) -> Option<(i64, Placed<'a>)> {
         // Large figures and awkward ones must not be left for last, when there are no small ones to go round them.
-        let urgency = self.figure.girth as i64 * FULL_CONTACT * k(4, 16) / 16 / girth
-            + self.waited * k(5, 50) / taste.hand as i64;
+        let urgency = self.figure.girth as i64 * FULL_CONTACT * k(4, 10) / 16 / girth
+            + self.waited * k(5, 40) / taste.hand as i64;
+        let urgency = urgency + i64::from(self.figure.stencils[0].size().long_side()) * taste.deadline / rows;
         let moves = self.prospects.iter().flat_map(|&Prospect { stencil, ref berths, .. }| {
             berths.iter().map(move |&Berth { x, y, contact }| {
                 let depth = (y + stencil.centre) as i64;
@@ -102,6 +107,7 @@ impl<'a> Candidate<'a> {
 /// `misses` have found no place.
 pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, mut misses: usize) -> Vec<Placed<'a>> {
     let (mut waiting, mut hand, mut done) = (figures.iter(), Vec::<Candidate>::new(), Vec::new());
+    let mut unplaced = area_of(figures);
     // Holes are sought only so far above the recent moves, which keeps the time linear. Each time the figures have
     // become much smaller, the whole board is worth another look.
     let (mut recent, mut area) = (0_usize, u64::MAX);
@@ -111,7 +117,7 @@ pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, 
                 (recent, area) = (0, figure.area);
             }
             let top = |stencil: &Stencil| recent.saturating_sub(taste.lookback << stencil.level);
-            hand.push(Candidate::new(figure, board, top));
+            hand.push(Candidate::new(figure, board, taste.ways, top));
         }
         let held = hand.len();
         hand.retain(|candidate| candidate.prospects.iter().any(|prospect| !prospect.berths.is_empty()));
@@ -119,8 +125,9 @@ pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, 
         misses = left;
 
         let girth = hand.first().map_or(1, |candidate| candidate.figure.girth as i64);
+        let rows = (unplaced / u64::from(board.size.width)) as i64 + 1;
         let moves =
-            hand.iter().enumerate().filter_map(|(index, candidate)| Some((index, candidate.best(taste, girth)?)));
+            hand.iter().enumerate().filter_map(|(index, candidate)| Some((index, candidate.best(taste, girth, rows)?)));
         let Some((index, (_, placed))) = moves.min_by_key(|&(_, (merit, _))| -merit) else { continue };
         hand.remove(index);
         board.stamp(placed.stencil, placed.x, placed.y as isize);
@@ -129,6 +136,7 @@ pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, 
             candidate.prospects.iter_mut().for_each(|prospect| prospect.update(board, &placed));
         }
         recent = placed.y.min(recent + placed.figure.girth);
+        unplaced -= placed.figure.area;
         done.push(placed);
     }
 }

@@ -10,7 +10,7 @@ use crate::Size;
 use crate::rules::Rules;
 
 /// Lowers the page's height for as long as `steps` last.
-pub(super) fn level<'a>(page: &Page<'a>, rules: &Rules, steps: u64, seed: u64) -> Page<'a> {
+pub(super) fn levelled<'a>(page: &Page<'a>, rules: &Rules, steps: u64, seed: u64) -> Page<'a> {
     let (mut rng, mut best) = (Rng::with_seed(seed), page.clone());
     let (mut placed, mut spent) = (page.placed.clone(), 0);
     while spent < steps {
@@ -58,7 +58,13 @@ fn rework(placed: &mut Vec<Placed>, width: u32, rules: &Rules, rng: &mut Rng) ->
     }
     let mut figures: Vec<_> = ruined.iter().map(|placed| placed.figure).collect();
     figures.sort_by_cached_key(|figure| std::cmp::Reverse(figure.area * rng.u64(100..100 + k(10, 100) as u64)));
-    let taste = Taste { hand: rng.usize(1..=k(11, 3) as usize), gravity: rng.i64(300..k(12, 1500)), lookback: 256 };
+    let taste = Taste {
+        hand: rng.usize(1..=k(11, 3) as usize),
+        gravity: rng.i64(300..k(12, 1500)),
+        ways: 8,
+        deadline: 0,
+        lookback: 256,
+    };
     let mut new = fill(&mut board, &figures, taste, 0);
     new.iter_mut().for_each(|placed| placed.y += top);
 

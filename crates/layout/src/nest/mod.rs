@@ -26,7 +26,7 @@ const MAX_GAP: u32 = 128;
 
 fn k(i: usize, d: i64) -> i64 {
     static K: std::sync::LazyLock<Vec<Option<i64>>> = std::sync::LazyLock::new(|| {
-        (0..20).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
+        (0..30).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
     });
     K[i].unwrap_or(d)
 }
@@ -97,7 +97,7 @@ fn nested(shapes: &[Shape], options: &Options) -> Option<Nest> {
         shapes.par_iter().enumerate().map(|(i, shape)| Figure::new(i, shape, options)).collect();
     figures.sort_by_key(|figure| {
         let Shape { upright, group, drawn, shown } = &shapes[figure.shape];
-        (std::cmp::Reverse(figure.area + drawn.size().area() * k(6, 8) as u64 / 8), drawn, shown, upright, group)
+        (std::cmp::Reverse(figure.area + drawn.size().area() * k(6, 2) as u64 / 8), drawn, shown, upright, group)
     });
     figures.iter_mut().enumerate().for_each(|(rank, figure)| figure.rank = rank);
     let pages = search::search(&figures, &rules, options.effort)?;

@@ -1,74 +1,87 @@
 //! Spends the effort: a quick first layout, then passes at several widths, then levelling of the best.
 
+use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::board::Board;
 use super::figure::{Figure, area_of};
 use super::fill::{Taste, fill};
 use super::k;
-use super::level::level;
+use super::level::levelled;
 use super::page::Page;
 use super::pour::pour;
 use crate::rules::{Load, Rules};
 use crate::{Effort, Size};
 
-const HASTY: Taste = Taste { hand: 1, gravity: 700, lookback: 32 };
+const HASTY: Taste = Taste { hand: 1, ways: 2, gravity: 700, deadline: 0, lookback: 32 };
+const CAREFUL: Taste = Taste { hand: 10, ways: 8, gravity: 600, deadline: 300, lookback: 300 };
+const FUSSY: Taste = Taste { hand: 24, ..CAREFUL };
 
+/// How many passes or levellings run side by side. It is fixed, since the threads must not change the result.
+const LANES: usize = 2;
+
+/// The pages, unless a group fits on none. Each effort starts from the result of the one below it.
 pub(super) fn search<'a>(figures: &'a [Figure], rules: &Rules, effort: Effort) -> Option<Vec<Page<'a>>> {
-    let t = std::time::Instant::now();
-    let fit = |figures: &[&'a Figure]| {
-        let load = load_of(figures, area_of(figures), rules);
-        let square = rules.width_for((load.area * 9 / 8).isqrt() as u32).max(rules.widths(&load, load.area, 1)[0]);
-        let widths = [square.min(rules.largest.width), rules.largest.width];
-        widths.into_iter().find_map(|width| pass(figures, width, rules, HASTY).0)
-    };
-    let mut pages = pour(figures, rules, HASTY, fit)?;
-    if k(19, 0) > 0 {
-        eprintln!("  fast {} {:?}", pages[0].size.area(), t.elapsed());
-    }
-    for level in [Effort::Good, Effort::Best].into_iter().filter(|&level| level <= effort) {
-        let steps = budget(figures.len(), level) / pages.len().max(1) as u64;
-        pages.par_iter_mut().for_each(|page| shrink(page, rules, steps, level as u64));
+    let mut pages = pour(figures, rules, HASTY, |figures| fit(figures, rules, HASTY))?;
+    // A handful of figures has few layouts, and needs few steps to see them all.
+    let steps = (figures.len() as u64).saturating_pow(3).saturating_mul(500).min(k(14, 1000) as u64 * 1_000_000);
+
+    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 4 * steps)] {
+        if level > effort {
+            break;
+        }
+        if pages.len() > 1 {
+            let area = |pages: &[Page]| pages.iter().map(|page| page.size.area()).sum::<u64>();
+            let anew = pour(figures, rules, taste, |figures| fit(figures, rules, taste));
+            pages = anew.filter(|anew| area(anew) < area(&pages)).unwrap_or(pages);
+        }
+        // The other pages are full, so that their width is settled.
+        let (last, full) = pages.split_last_mut()?;
+        let (share, seed) = (steps / (full.len() as u64 + 1), level as u64);
+        rayon::join(
+            || full.par_iter_mut().for_each(|page| *page = levelled(page, rules, share / 4, seed)),
+            || shrink(last, rules, taste, share, Rng::with_seed(seed)),
+        );
     }
     Some(pages)
 }
 
-fn budget(figures: usize, effort: Effort) -> u64 {
-    let figures = figures as u64;
-    let steps =
-        (figures.saturating_pow(3).saturating_mul(1000)).min(k(14, 400) as u64 * 1_000_000).max(figures * 200_000);
-    if effort == Effort::Best { 4 * steps } else { steps }
+/// All of `figures` on a page that is about square, or else on the widest.
+fn fit<'a>(figures: &[&'a Figure], rules: &Rules, taste: Taste) -> Option<Page<'a>> {
+    let load = load_of(figures, area_of(figures) * 4 / 3, rules);
+    let square = rules.width_for(load.area.isqrt() as u32).max(rules.widths(&load, load.area, 1)[0]);
+    let mut widths = vec![square.min(rules.largest.width), rules.largest.width];
+    widths.dedup();
+    widths.into_iter().find_map(|width| pass(figures, width, rules, taste).0)
 }
 
-fn shrink(page: &mut Page, rules: &Rules, steps: u64, seed: u64) {
-    let t = std::time::Instant::now();
-    let figures = page.figures();
-    let load = load_of(&figures, page.extent.area() * 19 / 20, rules);
-    let count = k(15, 2) as usize;
-    let mut widths = rules.widths(&load, page.size.area(), count * 3);
-    widths = widths.into_iter().skip(1).take(count).collect();
-    let taste = Taste { hand: k(16, 8) as usize, gravity: k(17, 700), lookback: 300 };
-    let passes: Vec<_> = widths.par_iter().map(|&width| pass(&figures, width, rules, taste)).collect();
-    if k(19, 0) > 0 {
-        eprintln!(
-            "  {:?} {:?}",
-            passes
-                .iter()
-                .map(|p| (p.0.as_ref().map(|p| (p.size.width, p.size.area())), p.1 / 1000000))
-                .collect::<Vec<_>>(),
-            t.elapsed()
-        );
+/// Makes rounds of passes with up to two thirds of `steps`, and levels the best pages with the rest.
+fn shrink(page: &mut Page, rules: &Rules, taste: Taste, steps: u64, mut rng: Rng) {
+    let (figures, mut best, mut spent) = (page.figures(), vec![page.clone()], 0);
+    loop {
+        let load = load_of(&figures, best[0].extent.area() * 49 / 50, rules);
+        let mut widths = rules.widths(&load, best[0].size.area(), 64);
+        // A narrow page has less of a ragged edge.
+        widths.truncate((widths.len() / 2).max(8));
+        rng.shuffle(&mut widths);
+        let vary =
+            |&width| (width, Taste { gravity: taste.gravity * rng.i64(60..160) / 100, deadline: k(22, 300), ..taste });
+        let plans: Vec<(u32, Taste)> = widths.iter().cycle().take(LANES).map(vary).collect();
+
+        let passes: Vec<_> = plans.par_iter().map(|&(width, taste)| pass(&figures, width, rules, taste)).collect();
+        let round: u64 = passes.iter().map(|&(_, steps)| steps + 1000).sum();
+        best.extend(passes.into_iter().filter_map(|(page, _)| page));
+        best.sort_by_key(Page::cost);
+        best.truncate(LANES);
+        spent += round;
+        if spent + round > steps * 2 / 3 {
+            break;
+        }
     }
-    let mut pages: Vec<Page> = passes.into_iter().filter_map(|(page, _)| page).chain([page.clone()]).collect();
-    pages.sort_by_key(Page::cost);
-    pages.truncate(2);
-    let levelled = pages.par_iter().map(|page| level(page, rules, steps / 4, seed)).min_by_key(Page::cost);
-    if let Some(best) = levelled {
-        *page = best;
-    }
-    if k(19, 0) > 0 {
-        eprintln!("  level {} {:?}", page.size.area(), t.elapsed());
-    }
+    let (share, seed) = (steps.saturating_sub(spent).max(steps / 4) / LANES as u64, rng.u64(..));
+    best.par_iter_mut().for_each(|page| *page = levelled(page, rules, share, seed));
+    best.sort_by_key(Page::cost);
+    *page = best.swap_remove(0);
 }
 
 /// All of `figures` on one page of at most this width, if they fit, and the steps that it took.

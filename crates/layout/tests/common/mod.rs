@@ -38,7 +38,7 @@ fn check_places(page: Size, rects: &mut [[u32; 4]], gap: u32) {
     }
 }
 
-fn check_page(page: Size, rects: &[[u32; 4]], options: &Options) {
+pub(crate) fn check_page(page: Size, rects: &[[u32; 4]], options: &Options) {
     let largest = options.largest_page().unwrap();
     assert!(page.width <= largest.width && page.height <= largest.height, "{page} exceeds {largest}");
     assert!(!options.square || page.width == page.height, "{page} is not square");
