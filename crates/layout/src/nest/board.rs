@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::bitmap::{Bitmap, bits_of, ones};
 use super::figure::{Probe, Stencil};
-use super::k;
 use crate::Size;
 
 /// The number of resolutions, each half the one before.
@@ -55,7 +54,7 @@ impl Board {
         }
     }
 
-    /// Adds the highest berths with a top left in `columns` and `rows`, no two of them above or close to each other.
+    /// Adds the highest berths with a top left in the columns and rows of `area`, no two of them in close columns.
     /// It stops `slack` rows below the first.
     pub(super) fn find(&mut self, stencil: &Stencil, area: [Range<usize>; 2], slack: usize, berths: &mut Vec<Berth>) {
         let ([mut columns, mut rows], [drawn, _], level) = (area, &stencil.masks, stencil.level);
@@ -64,8 +63,8 @@ impl Board {
         if columns.is_empty() {
             return;
         }
-        let apart = (drawn.width * k(2, 10) as usize / 16).max(2);
-        let (first, stride) = (columns.start / 64, (1_usize << level >> k(18, 2)).max(1));
+        let apart = (drawn.width * 3 / 4).max(2);
+        let (first, stride) = (columns.start / 64, 1 << level.saturating_sub(2));
         let mut open: Vec<u64> = (first..columns.end.div_ceil(64)).map(|word| bits_of(&columns, word * 64)).collect();
         let (mut hopes, mut suspects) = (Vec::new(), Vec::new());
 

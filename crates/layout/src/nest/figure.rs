@@ -7,7 +7,6 @@ use fastrand::Rng;
 use super::Shape;
 use super::bitmap::Bitmap;
 use super::board::LEVELS;
-use super::k;
 use crate::{Options, Size};
 
 /// The most cells kept of a stencil's core.
@@ -62,7 +61,9 @@ impl Figure {
         let gap = options.gap as usize;
         let area = shape.drawn.padded(gap / 2).spread(gap / 2).count().max(1);
         let girth = area.isqrt() as usize;
-        let level = ((girth / k(0, 7) as usize).max(1).ilog2() as usize).min(LEVELS - 1);
+        // Coarse cells are sifted sooner, but leave more to the texel test, which is dear for a large figure.
+        let cells_across = 6 + girth / 32;
+        let level = ((girth / cells_across).max(1).ilog2() as usize).min(LEVELS - 1);
         let allowed = |option| usize::from(option && !shape.upright);
 
         let mut stencils: Vec<Stencil> = Vec::new();
@@ -154,8 +155,8 @@ fn core(masks: &[Bitmap; 2], level: usize) -> Vec<Probe> {
 
 /// A sample of the masks' convex corners .
 fn rim(masks: &[Bitmap; 2], girth: usize) -> Vec<Probe> {
-    let (mut rim, mut rng) = (Vec::new(), Rng::with_seed(0));
-    let count = (girth * k(20, 6) as usize / 64).clamp(2, 32);
+    let mut rim = Vec::new();
+    let count = (girth / 10).clamp(2, 32);
     for (mask, texels) in (0..).zip(masks) {
         for (dx, dy) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
             let mut behind = Bitmap::new(texels.width, texels.height);
@@ -166,7 +167,7 @@ fn rim(masks: &[Bitmap; 2], girth: usize) -> Vec<Probe> {
             rim.extend(evenly(&corners.collect::<Vec<_>>(), count));
         }
     }
-    rng.shuffle(&mut rim);
+    Rng::with_seed(0).shuffle(&mut rim);
     rim
 }
 
@@ -178,7 +179,7 @@ fn evenly<T: Copy>(all: &[T], count: usize) -> impl Iterator<Item = T> {
 
 /// Points spread over three rings: the nearest feels contact, and the others feel slivers that nothing will fill.
 fn feelers(drawn: &Bitmap, girth: usize) -> Vec<[i16; 2]> {
-    let distances = [girth / 64, girth / 20 + 1, girth / k(1, 12) as usize + 2];
+    let distances = [girth / 64, girth / 20 + 1, girth / 12 + 2];
     let margin = distances[2] + 1;
     let (mut inner, mut reached) = (drawn.padded(margin), 0);
     let mut feelers = Vec::new();

@@ -2,8 +2,12 @@
 
 use super::board::{Berth, Board, FULL_CONTACT};
 use super::figure::{Figure, Stencil, area_of};
-use super::k;
 use crate::Size;
+
+/// The contact that it is worth to place a figure that is larger by one girth.
+const BULK: i64 = FULL_CONTACT / 2;
+/// The contact that a figure gains while a whole hand of others is placed.
+const PATIENCE: i64 = FULL_CONTACT / 20;
 
 /// A placed figure.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +37,7 @@ pub(super) struct Taste {
     pub deadline: i64,
     /// The contact that it is worth to lie higher by one girth.
     pub gravity: i64,
-    /// How many rows of cells above the last move are searched for holes.
+    /// How much of the board above the recent moves is searched for holes, in words of cells.
     pub lookback: usize,
 }
 
@@ -79,9 +83,9 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn new(figure: &'a Figure, board: &mut Board, ways: usize, top: impl Fn(&Stencil) -> usize) -> Self {
-        let slack = figure.girth * k(3, 12) as usize / 16 + 1;
-        let prospect = |stencil| Prospect { stencil, top: top(stencil), slack, berths: Vec::new() };
+    fn new(figure: &'a Figure, board: &mut Board, ways: usize, top: usize) -> Self {
+        let slack = figure.girth + 1;
+        let prospect = |stencil| Prospect { stencil, top, slack, berths: Vec::new() };
         let mut prospects: Vec<Prospect> = figure.stencils.iter().take(ways).map(prospect).collect();
         prospects.iter_mut().for_each(|prospect| prospect.survey(board));
         Self { figure, prospects, waited: 0 }
@@ -90,9 +94,9 @@ impl<'a> Candidate<'a> {
     /// Its best move and the merit of that, with heights measured against `girth`. About `rows` are yet to fill.
     fn best(&self, taste: Taste, girth: i64, rows: i64) -> Option<(i64, Placed<'a>)> {
         // Large figures and awkward ones must not be left for last, when there are no small ones to go round them.
-        let urgency = self.figure.girth as i64 * FULL_CONTACT * k(4, 10) / 16 / girth
-            + self.waited * k(5, 40) / taste.hand as i64;
-        let urgency = urgency + i64::from(self.figure.stencils[0].size().long_side()) * taste.deadline / rows;
+        let urgency = self.figure.girth as i64 * BULK / girth
+            + self.waited * PATIENCE / taste.hand as i64
+            + i64::from(self.figure.stencils[0].size().long_side()) * taste.deadline / rows;
         let moves = self.prospects.iter().flat_map(|&Prospect { stencil, ref berths, .. }| {
             berths.iter().map(move |&Berth { x, y, contact }| {
                 let depth = (y + stencil.centre) as i64;
@@ -101,6 +105,11 @@ impl<'a> Candidate<'a> {
         });
         moves.max_by_key(|&(merit, _)| merit)
     }
+}
+
+/// Follows a move up at once but down slowly, since the next figure may fit a hole that this one did not.
+fn follow(recent: usize, y: usize) -> usize {
+    y.checked_sub(recent).map_or(y, |drop| recent + drop.div_ceil(24))
 }
 
 /// Places as many of `figures` as it can, in about their order. Stops early once more than
@@ -116,12 +125,17 @@ pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, 
             if figure.area < area / 3 * 2 {
                 (recent, area) = (0, figure.area);
             }
-            let top = |stencil: &Stencil| recent.saturating_sub(taste.lookback << stencil.level);
+            let level = figure.stencils[0].level;
+            let top =
+                recent.saturating_sub((taste.lookback / (board.size.width as usize).div_ceil(64 << level)) << level);
             hand.push(Candidate::new(figure, board, taste.ways, top));
         }
         let held = hand.len();
         hand.retain(|candidate| candidate.prospects.iter().any(|prospect| !prospect.berths.is_empty()));
         let Some(left) = misses.checked_sub(held - hand.len()).filter(|_| held > 0) else { return done };
+        if left < misses {
+            recent = follow(recent, board.size.height as usize);
+        }
         misses = left;
 
         let girth = hand.first().map_or(1, |candidate| candidate.figure.girth as i64);
@@ -135,7 +149,7 @@ pub(super) fn fill<'a>(board: &mut Board, figures: &[&'a Figure], taste: Taste, 
             candidate.waited += 1;
             candidate.prospects.iter_mut().for_each(|prospect| prospect.update(board, &placed));
         }
-        recent = placed.y.min(recent + placed.figure.girth);
+        recent = follow(recent, placed.y);
         unplaced -= placed.figure.area;
         done.push(placed);
     }

@@ -4,7 +4,6 @@ use fastrand::Rng;
 
 use super::board::Board;
 use super::fill::{Placed, Taste, fill};
-use super::k;
 use super::page::Page;
 use crate::Size;
 use crate::rules::Rules;
@@ -25,25 +24,24 @@ pub(super) fn levelled<'a>(page: &Page<'a>, rules: &Rules, steps: u64, seed: u64
 
 /// How badly figures hang below `line`. The lowest count most, but all make room for them by moving up.
 fn overhang(placed: &[Placed], line: u32) -> u128 {
-    let hang = |placed: &Placed| {
-        u128::from(placed.reach().height.saturating_sub(line)).pow(k(7, 3) as u32) * placed.figure.girth as u128
-    };
+    let hang =
+        |placed: &Placed| u128::from(placed.reach().height.saturating_sub(line)).pow(3) * placed.figure.girth as u128;
     placed.iter().map(hang).sum()
 }
 
 /// Makes one attempt, keeps it unless it is worse, and returns the steps that it took.
 fn rework(placed: &mut Vec<Placed>, width: u32, rules: &Rules, rng: &mut Rng) -> u64 {
-    let Some(&lowest) = placed.iter().max_by_key(|placed| placed.reach().height) else { return u64::MAX / 2 };
+    let Some(&lowest) = placed.iter().max_by_key(|placed| placed.reach().height) else { return 1 };
     let (height, girth) = (lowest.reach().height, lowest.figure.girth as u32);
 
     // The lowest figure goes, and so do those round one or two points near the edge.
-    let depth = girth * k(8, 3) as u32;
+    let depth = 2 * girth;
     let mut ruined = vec![lowest];
     let mut kept: Vec<Placed> =
         placed.iter().copied().filter(|other| other.figure.rank != lowest.figure.rank).collect();
     for site in 0..rng.u32(1..=2) {
         let x = if site == 0 && rng.bool() { lowest.x as u32 + girth / 2 } else { rng.u32(..width) };
-        let (half, y) = (rng.u32(..=girth * k(9, 4) as u32 / 2), height.saturating_sub(rng.u32(..=depth)));
+        let (half, y) = (rng.u32(..=girth), height.saturating_sub(rng.u32(..=depth)));
         let inside = |placed: &mut Placed| {
             placed.reach().height > y && placed.reach().width + half > x && placed.x as u32 <= x + half
         };
@@ -57,18 +55,12 @@ fn rework(placed: &mut Vec<Placed>, width: u32, rules: &Rules, rng: &mut Rng) ->
         board.stamp(other.stencil, other.x, other.y as isize - top as isize);
     }
     let mut figures: Vec<_> = ruined.iter().map(|placed| placed.figure).collect();
-    figures.sort_by_cached_key(|figure| std::cmp::Reverse(figure.area * rng.u64(100..100 + k(10, 100) as u64)));
-    let taste = Taste {
-        hand: rng.usize(1..=k(11, 3) as usize),
-        gravity: rng.i64(300..k(12, 1500)),
-        ways: 8,
-        deadline: 0,
-        lookback: 256,
-    };
+    figures.sort_by_cached_key(|figure| std::cmp::Reverse(figure.area * rng.u64(100..300)));
+    let taste = Taste { hand: rng.usize(1..=2), gravity: rng.i64(300..1500), ways: 8, deadline: 0, lookback: 2000 };
     let mut new = fill(&mut board, &figures, taste, 0);
     new.iter_mut().for_each(|placed| placed.y += top);
 
-    let line = height.saturating_sub(girth * k(13, 8) as u32 / 8);
+    let line = height.saturating_sub(girth);
     if new.len() == ruined.len() && overhang(&new, line) <= overhang(&ruined, line) {
         kept.extend(new);
         *placed = kept;

@@ -1,7 +1,8 @@
 //! Nests shapes into each other.
 //!
 //! A [`shape`] becomes a [`figure`], with a [`bitmap`] for each way round. A [`board`] finds where those fit, and
-//! [`fill`] chooses among the places. [`search`] runs it on pages of several sizes.
+//! [`fill`] chooses among the places. [`search`] has them [`pour`]ed onto [`page`]s, tries several widths and
+//! [`level`]s the best.
 
 mod bitmap;
 mod board;
@@ -23,13 +24,6 @@ use crate::{Algorithm, Error, Item, Layout, Options, Size, pack};
 // A page is held as bits, so these limits bound the memory. Beyond them the boxes are packed.
 const MAX_SIDE: u32 = 16_384;
 const MAX_GAP: u32 = 128;
-
-fn k(i: usize, d: i64) -> i64 {
-    static K: std::sync::LazyLock<Vec<Option<i64>>> = std::sync::LazyLock::new(|| {
-        (0..30).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    K[i].unwrap_or(d)
-}
 
 /// Where a shape lies, and which way round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -92,12 +86,13 @@ fn nested(shapes: &[Shape], options: &Options) -> Option<Nest> {
     let max_size = Size::new(options.max_size.width.min(MAX_SIDE), options.max_size.height.min(MAX_SIDE));
     let rules = Rules::new(&Options { max_size, ..*options }).ok().filter(|rules| rules.largest.width <= MAX_SIDE)?;
 
-    // The figures are ordered by what they are, so that the order of the input does not matter.
+    // The figures are ordered by what they are, so that the order of the input does not matter. A large box
+    // makes a figure harder to place than its area says.
     let mut figures: Vec<Figure> =
         shapes.par_iter().enumerate().map(|(i, shape)| Figure::new(i, shape, options)).collect();
     figures.sort_by_key(|figure| {
         let Shape { upright, group, drawn, shown } = &shapes[figure.shape];
-        (std::cmp::Reverse(figure.area + drawn.size().area() * k(6, 2) as u64 / 8), drawn, shown, upright, group)
+        (std::cmp::Reverse(figure.area + drawn.size().area() / 4), drawn, shown, upright, group)
     });
     figures.iter_mut().enumerate().for_each(|(rank, figure)| figure.rank = rank);
     let pages = search::search(&figures, &rules, options.effort)?;

@@ -6,33 +6,38 @@ use rayon::prelude::*;
 use super::board::Board;
 use super::figure::{Figure, area_of};
 use super::fill::{Taste, fill};
-use super::k;
 use super::level::levelled;
 use super::page::Page;
 use super::pour::pour;
 use crate::rules::{Load, Rules};
 use crate::{Effort, Size};
 
-const HASTY: Taste = Taste { hand: 1, ways: 2, gravity: 700, deadline: 0, lookback: 32 };
-const CAREFUL: Taste = Taste { hand: 10, ways: 8, gravity: 600, deadline: 300, lookback: 300 };
+const HASTY: Taste = Taste { hand: 1, ways: 2, gravity: 700, deadline: 0, lookback: 200 };
+const CAREFUL: Taste = Taste { hand: 10, ways: 8, gravity: 600, deadline: 300, lookback: 2000 };
 const FUSSY: Taste = Taste { hand: 24, ..CAREFUL };
 
+/// The steps of [`Effort::Good`], unless a single round of passes takes more.
+const GOOD_STEPS: u64 = 850_000_000;
+/// Beyond this many figures, each gets less care.
+const CROWD: usize = 2000;
 /// How many passes or levellings run side by side. It is fixed, since the threads must not change the result.
 const LANES: usize = 2;
 
 /// The pages, unless a group fits on none. Each effort starts from the result of the one below it.
 pub(super) fn search<'a>(figures: &'a [Figure], rules: &Rules, effort: Effort) -> Option<Vec<Page<'a>>> {
-    let mut pages = pour(figures, rules, HASTY, |figures| fit(figures, rules, HASTY))?;
+    let mut pages = pour(figures, rules, HASTY, |figures| fit(figures, rules))?;
     // A handful of figures has few layouts, and needs few steps to see them all.
-    let steps = (figures.len() as u64).saturating_pow(3).saturating_mul(500).min(k(14, 1000) as u64 * 1_000_000);
+    let steps = (figures.len() as u64).saturating_pow(3).saturating_mul(500).min(GOOD_STEPS);
 
-    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 4 * steps)] {
+    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 5 * steps)] {
         if level > effort {
             break;
         }
+        let thinned = |full: usize| (full * CROWD / figures.len().max(CROWD)).max(full / 4);
+        let taste = Taste { hand: thinned(taste.hand), lookback: thinned(taste.lookback), ..taste };
         if pages.len() > 1 {
             let area = |pages: &[Page]| pages.iter().map(|page| page.size.area()).sum::<u64>();
-            let anew = pour(figures, rules, taste, |figures| fit(figures, rules, taste));
+            let anew = pour(figures, rules, taste, |figures| fit(figures, rules));
             pages = anew.filter(|anew| area(anew) < area(&pages)).unwrap_or(pages);
         }
         // The other pages are full, so that their width is settled.
@@ -46,13 +51,13 @@ pub(super) fn search<'a>(figures: &'a [Figure], rules: &Rules, effort: Effort) -
     Some(pages)
 }
 
-/// All of `figures` on a page that is about square, or else on the widest.
-fn fit<'a>(figures: &[&'a Figure], rules: &Rules, taste: Taste) -> Option<Page<'a>> {
+/// A hasty pass on a page that is about square, or else on the widest.
+fn fit<'a>(figures: &[&'a Figure], rules: &Rules) -> Option<Page<'a>> {
     let load = load_of(figures, area_of(figures) * 4 / 3, rules);
     let square = rules.width_for(load.area.isqrt() as u32).max(rules.widths(&load, load.area, 1)[0]);
     let mut widths = vec![square.min(rules.largest.width), rules.largest.width];
     widths.dedup();
-    widths.into_iter().find_map(|width| pass(figures, width, rules, taste).0)
+    widths.into_iter().find_map(|width| pass(figures, width, rules, HASTY).0)
 }
 
 /// Makes rounds of passes with up to two thirds of `steps`, and levels the best pages with the rest.
@@ -64,8 +69,7 @@ fn shrink(page: &mut Page, rules: &Rules, taste: Taste, steps: u64, mut rng: Rng
         // A narrow page has less of a ragged edge.
         widths.truncate((widths.len() / 2).max(8));
         rng.shuffle(&mut widths);
-        let vary =
-            |&width| (width, Taste { gravity: taste.gravity * rng.i64(60..160) / 100, deadline: k(22, 300), ..taste });
+        let vary = |&width| (width, Taste { gravity: taste.gravity * rng.i64(60..160) / 100, ..taste });
         let plans: Vec<(u32, Taste)> = widths.iter().cycle().take(LANES).map(vary).collect();
 
         let passes: Vec<_> = plans.par_iter().map(|&(width, taste)| pass(&figures, width, rules, taste)).collect();
