@@ -79,10 +79,10 @@ class Bench:
         """Raises `BenchError` unless the atlas last written draws its sources."""
         execute([self.binary, "verify", self._manifest(sources), sources])
 
-    def check_bilinear(self, sources: Path) -> None:
+    def check(self, sources: Path, *flags: str) -> None:
         """Like `verify`, but judged by the corpus's checker, which shares no code with ours."""
         checker = self.corpus.parent / "tools" / "check_atlas.py"
-        execute([sys.executable, checker, self._manifest(sources), sources, "--bilinear"])
+        execute([sys.executable, checker, self._manifest(sources), sources, *flags])
 
     def _manifest(self, sources: Path) -> Path:
         return self.scratch / "atlases" / sources.name / "atlas.json"

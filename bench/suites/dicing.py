@@ -51,7 +51,7 @@ def dice_at_peer_quads(bench: Bench, variants: VariantSet) -> Diced:
     taken, allowed = diced.atlas.pieces, quads * variants.sprites
     if taken > allowed:
         raise BenchError(f"{variants.name}: {taken:,} quads are over the budget of {allowed:,}")
-    bench.check_bilinear(variants.folder)
+    bench.check(variants.folder, "--bilinear")
     return diced
 
 

@@ -42,6 +42,7 @@ A flag that takes [GLOB=] may be repeated. The glob is matched against names, an
 Examples:
   marquetry pack art -o out/atlas.json
   marquetry pack art 'extra/**/*.png' -o game.marq --effort best --max-size 2048
+  marquetry pack art -o out/atlas.json --format pixi
   marquetry pack art -o out/atlas.json --mode polygon --vertices 24
   marquetry pack hero.aseprite -o hero.marq
   marquetry pack portraits -o portraits.marq --mode dice --hit-mask
@@ -68,7 +69,7 @@ pub(crate) struct Pack {
 #[derive(Args)]
 #[command(after_help = "Example:\n  marquetry verify out/atlas.json art")]
 pub(crate) struct Verify {
-    /// A manifest or a bundle
+    /// A manifest, a bundle, TexturePacker JSON or a libGDX atlas
     pub(crate) atlas: PathBuf,
 
     /// The inputs that it was packed from
@@ -84,7 +85,7 @@ pub(crate) struct Verify {
 #[derive(Args)]
 #[command(after_help = "Example:\n  marquetry unpack game.marq -o sprites")]
 pub(crate) struct Unpack {
-    /// A manifest or a bundle
+    /// A manifest, a bundle, TexturePacker JSON or a libGDX atlas
     pub(crate) atlas: PathBuf,
 
     /// The folder for DIR/NAME.png
@@ -104,7 +105,7 @@ Examples:
   marquetry inspect hero.aseprite
   marquetry inspect out/atlas.json --picture atlas.png")]
 pub(crate) struct Inspect {
-    /// A manifest, a bundle or an Aseprite file
+    /// A manifest, a bundle, TexturePacker JSON, a libGDX atlas or an Aseprite file
     pub(crate) file: PathBuf,
 
     /// Also draw the pages, with upright pieces outlined in blue and turned ones in orange

@@ -36,7 +36,7 @@ fn pack(args: &Pack) -> Result<()> {
     if args.json {
         return print_json(&summary);
     }
-    tell(&report::summary(&args.output, &summary));
+    tell(&report::summary(&summary));
     Ok(())
 }
 
@@ -89,7 +89,7 @@ fn inspect_atlas(args: &Inspect, stored: &StoredAtlas) -> Result<()> {
     if args.json {
         return print_json(&stored.summary());
     }
-    print(&report::summary(&args.file, &stored.summary()))?;
+    print(&report::summary(&stored.summary()))?;
     if args.list { print(&report::contents(stored.atlas())) } else { Ok(()) }
 }
 

@@ -13,7 +13,7 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(number as u64), if number == 1 { "" } else { "s" })
 }
 
-pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
+pub(crate) fn summary(summary: &Summary) -> String {
     let mut sprites = format!("{} ({}", HumanCount(summary.sprites as u64), count(summary.duplicates, "duplicate"));
     if summary.blank > 0 {
         sprites += &format!(", {} blank", HumanCount(summary.blank as u64));
@@ -45,7 +45,7 @@ pub(crate) fn summary(path: &Path, summary: &Summary) -> String {
         rows.push(("saved", format!("{texels:.1}% of rect mode's texels, and {overdraw:.1}% of its overdraw")));
     }
     rows.extend(summary.layers.chunk_by(|a, b| a.file == b.file).map(|layers| ("layers", roles(layers))));
-    table(path, &rows)
+    table(&summary.path, &rows)
 }
 
 pub(crate) fn aseprite(path: &Path, summary: &AsepriteSummary) -> String {

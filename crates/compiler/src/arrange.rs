@@ -26,7 +26,7 @@ pub(crate) fn arrange(
         progress.begin(Stage::Cut, 1);
         let cut = cut();
         progress.begin(Stage::Place, 1);
-        place(cut, together, &options)
+        place(cut, together, &options, settings.format.exporter().turn.unwrap_or(1))
     };
     progress.begin(Stage::Cut, 1);
     let cut = cut::cut(sprites, settings, limit.size)?;

@@ -34,6 +34,7 @@ mod inspect;
 mod maps;
 mod names;
 mod orientation;
+mod output;
 mod pack;
 mod paint;
 mod place;
@@ -45,13 +46,14 @@ mod summary;
 mod unions;
 
 pub use error::{Error, Fault};
+pub use export::Format;
 pub use import::TakenLayer;
 pub use inspect::{AsepriteSummary, Inspected, inspect};
 pub use pack::pack;
 pub use progress::{Progress, Stage};
 pub use settings::{
-    DiceSettings, Format, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings, Pivot,
-    Role, Rule, Settings, SpriteSettings,
+    DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings, Pivot, Role,
+    Rule, Settings, SpriteSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::{Cost, Summary};

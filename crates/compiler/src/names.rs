@@ -1,6 +1,9 @@
 //! Names of sprites: their order, their numbers, and how messages list them.
 
-use std::cmp::Ordering;
+use std::{
+    cmp::Ordering,
+    path::{Component, Path},
+};
 
 /// Compares runs of digits by their value, so that `run_2` comes before `run_10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
@@ -21,6 +24,12 @@ pub(crate) fn split_number(name: &str) -> Option<(&str, u64)> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = name[stem.len()..].parse().ok()?;
     Some((stem.strip_suffix(opening)?.trim_end_matches(['_', '-', '.', ' ', '/']), number))
+}
+
+/// Whether the name is a path inside a folder. Backslashes count as separators on every system.
+pub(crate) fn stays_inside(name: &str) -> bool {
+    let is_plain = |part: &str| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
+    name.split(['/', '\\']).all(is_plain)
 }
 
 /// The first few of the names, and how many more there are.

@@ -13,9 +13,11 @@ use crate::{
     advice::Rectangles,
     arrange::{Arranged, arrange},
     cut::Cut,
-    export::{Output, PageFile},
+    export::File,
     import::Imported,
     maps::COLOR,
+    names::a_few,
+    output::Output,
     paint::Easel,
     place::{PageLimit, Placed, Together},
     prepare::{Sprite, prepare},
@@ -37,7 +39,9 @@ pub fn pack(
 
 fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &dyn Progress) -> Result<Summary, Error> {
     settings.check()?;
-    let output = Output::new(output)?;
+    let exporter = settings.format.exporter();
+    let settings = &exporter.constrain(settings)?;
+    let output = Output::new(output, exporter)?;
     let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding))?;
 
     let mut prepared = prepare(inputs, &output.earlier_files(), settings, limit, progress)?;
@@ -46,24 +50,39 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
     let Arranged { cut, placed, as_rectangles } = arrange(&mut sprites, &together, settings, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, &output, settings);
+    let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
     let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
-    let untidy = output.write(&atlas, &pages, &prepared.files)?;
+    let untidy = output.write(&texts, &pages, &prepared.files)?;
 
-    let summary = Summary::of(&atlas);
-    let advice = match settings.mode {
-        Mode::Dice => rectangles.judge_dicing(&summary, settings),
-        _ => Vec::from_iter(rectangles.suggest_dicing()),
+    let summary = Summary::of(&atlas, &output.path);
+    let mut notes = prepared.notes;
+    match settings.mode {
+        Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
+        _ => notes.extend(rectangles.suggest_dicing().filter(|_| exporter.holds_everything())),
+    }
+    notes.extend([exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten().chain(untidy));
+    Ok(Summary { as_rectangles, layers: prepared.layers, notes, ..summary })
+}
+
+/// A note on the animations that the format needs on one page, and that did not fit on one.
+fn parted(together: &[Together], atlas: &Atlas) -> Option<String> {
+    let spans_pages = |set: &&Together| {
+        let mut pages = set.sprites.iter().flat_map(|&sprite| &atlas.sprites[sprite].pieces).map(|piece| piece.page);
+        pages.next().is_some_and(|first| pages.any(|page| page != first))
     };
-    Ok(Summary { as_rectangles, layers: prepared.layers, notes: [prepared.notes, advice, untidy].concat(), ..summary })
+    let names = a_few(together.iter().filter(spans_pages).map(|set| &set.name));
+    (!names.is_empty())
+        .then(|| format!("animations too large for one page are left out, but not their frames: {names}"))
 }
 
 fn kept_together(prepared: &Imported<Sprite>, settings: &Settings) -> Vec<Together> {
-    if !settings.keep_animations_together {
+    if !settings.keep_animations_together && !settings.format.exporter().needs_animations_together() {
         return Vec::new();
     }
     let index: HashMap<_, _> = prepared.sprites.iter().map(|sprite| &sprite.name).zip(0..).collect();
     let together = prepared.animations.iter().map(|animation| Together {
         name: animation.name.clone(),
+        demanded: settings.keep_animations_together,
         sprites: animation.frames.iter().map(|frame| index[&frame.sprite]).collect(),
     });
     together.collect()
@@ -76,7 +95,7 @@ fn paint_pages(
     atlas: &Atlas,
     settings: &Settings,
     progress: &dyn Progress,
-) -> Result<Vec<PageFile>, Error> {
+) -> Result<Vec<File>, Error> {
     progress.begin(Stage::Paint, placed.pages.len());
     let mut easels: Vec<Easel> = placed.pages.iter().map(|&size| Easel { size, patches: Vec::new() }).collect();
     for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
@@ -85,7 +104,7 @@ fn paint_pages(
     let mut files = Vec::new();
     for (easel, page) in easels.iter().zip(&atlas.pages) {
         for (map, name) in &page.images {
-            files.push(PageFile {
+            files.push(File {
                 name: name.clone(),
                 bytes: encode_png(&easel.paint(map, &settings.paint), PngKind::Marked)?,
             });
@@ -98,8 +117,8 @@ fn paint_pages(
 fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Output, settings: &Settings) -> Atlas {
     let maps: BTreeSet<&String> = cut.patches.iter().flat_map(|patch| patch.picture.further.keys()).collect();
     let pages = placed.pages.iter().enumerate().map(|(index, size)| {
-        let mut page = Page::new([size.width, size.height], output.page_name(index, COLOR));
-        page.images.extend(maps.iter().map(|&map| (map.clone(), output.page_name(index, map))));
+        let mut page = Page::new([size.width, size.height], output.target.image(index, COLOR));
+        page.images.extend(maps.iter().map(|&map| (map.clone(), output.target.image(index, map))));
         page
     });
     let sprites = prepared.sprites.iter().zip(&cut.pieces).map(|(kept, pieces)| {

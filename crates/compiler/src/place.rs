@@ -98,6 +98,8 @@ impl Placed {
 pub(crate) struct Together {
     pub(crate) name: String,
     pub(crate) sprites: Vec<usize>,
+    /// Whether it is an error if they cannot.
+    pub(crate) demanded: bool,
 }
 
 impl Together {
@@ -107,20 +109,30 @@ impl Together {
 }
 
 /// Places the cut, or one with some patches stored twice if that keeps sprites on one page and costs little.
-pub(crate) fn place(cut: Cut, together: &[Together], options: &Options) -> Result<(Cut, Placed), Error> {
+/// A turned rectangle is turned by `quarters`.
+pub(crate) fn place(cut: Cut, together: &[Together], options: &Options, quarters: u8) -> Result<(Cut, Placed), Error> {
     let limit = PageLimit::of(options)?;
-    let sets = |cut: &Cut| together.iter().map(|set| set.patches(cut)).collect::<Vec<_>>();
-    let placed = place_sets(&cut.patches, &sets(&cut), options, limit).map_err(|error| match error {
-        layout::Error::GroupTooLarge { groups: failed, page, .. } => {
-            let groups = groups(cut.patches.len(), &sets(&cut));
-            let has_failed = |set: &&Together| set.patches(&cut).iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
-            let names = a_few(together.iter().filter(has_failed).map(|set| &set.name));
-            Error::Unpackable(format!(
+    let place_sets = |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, options, limit, quarters);
+    let mut together: Vec<&Together> = together.iter().collect();
+    let placed = loop {
+        let sets: Vec<_> = together.iter().map(|set| set.patches(&cut)).collect();
+        let (failed, page) = match place_sets(&cut.patches, &sets) {
+            Ok(placed) => break placed,
+            Err(layout::Error::GroupTooLarge { groups, page, .. }) => (groups, page),
+            Err(other) => return Err(Error::Unpackable(other.to_string())),
+        };
+        let groups = groups(cut.patches.len(), &sets);
+        let has_failed =
+            |set: &mut &Together| set.patches(&cut).iter().any(|&patch| failed.contains(&(groups[patch] as u32)));
+        let given_up: Vec<_> = together.extract_if(.., has_failed).collect();
+        if given_up.is_empty() || given_up.iter().any(|set| set.demanded) {
+            let names = a_few(given_up.iter().map(|set| &set.name));
+            return Err(Error::Unpackable(format!(
                 "the frames of {names} do not fit on one page of {page}; raise --max-size or drop --keep-animations-together"
-            ))
+            )));
         }
-        other => Error::Unpackable(other.to_string()),
-    })?;
+    };
+    let sets = |cut: &Cut| together.iter().map(|set| set.patches(cut)).collect::<Vec<_>>();
 
     let page_of = |piece: &Piece| placed.spots[piece.patch].page;
     if cut.pieces.iter().any(|pieces| pieces.iter().any(|piece| page_of(piece) != page_of(&pieces[0]))) {
@@ -128,7 +140,7 @@ pub(crate) fn place(cut: Cut, together: &[Together], options: &Options) -> Resul
         for fill in PAGE_FILLS {
             if let Some(Gathered { cut, pages }) =
                 gather(&cut, options.gap, (limit.size.area() as f64 * fill) as u64, most)
-                && let Ok(gathered) = place_sets(&cut.patches, &[pages, sets(&cut)].concat(), options, limit)
+                && let Ok(gathered) = place_sets(&cut.patches, &[pages, sets(&cut)].concat())
                 && gathered.texels() <= most
             {
                 return Ok((cut, gathered));
@@ -144,6 +156,7 @@ fn place_sets(
     sets: &[Vec<usize>],
     options: &Options,
     limit: PageLimit,
+    quarters: u8,
 ) -> Result<Placed, layout::Error> {
     let groups = groups(patches.len(), sets);
     let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
@@ -163,8 +176,10 @@ fn place_sets(
         (nest.pages, poses.collect())
     } else {
         let layout = layout::pack(&items, options)?;
-        let poses =
-            layout.places.iter().map(|p| (p.page, [p.x, p.y], Orientation { mirrored: false, turns: p.turned.into() }));
+        let poses = layout
+            .places
+            .iter()
+            .map(|p| (p.page, [p.x, p.y], Orientation { mirrored: false, turns: quarters * u8::from(p.turned) }));
         (layout.pages, poses.collect())
     };
 

@@ -9,7 +9,7 @@ use std::{
 
 use marquetry_atlas::{Borders, HitMask};
 use marquetry_layout::Size;
-use marquetry_pixels::{Image, Rect};
+use marquetry_pixels::{Canvas, Image, Rect};
 
 use crate::{
     Error, Mode, Pivot, Progress, Rule, Settings,
@@ -54,7 +54,7 @@ pub(crate) fn prepare(
 }
 
 fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: &Pictures) -> Result<Sprite, String> {
-    let Source { name, maps, pivot, borders } = source;
+    let Source { name, maps, pivot, borders, .. } = source;
     let rules = &settings.sprites;
     let size = Size::new(maps.color.width(), maps.color.height());
     let borders = Rule::find_over(&rules.borders, &name, borders);
@@ -66,7 +66,13 @@ fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: 
 
     let trimmed = rules.trim && borders.is_none();
     let visible = maps.bounds_above(if trimmed { rules.trim_threshold } else { 0 });
-    let (kept, blank) = (if trimmed { visible } else { maps.color.rect() }, visible.is_empty());
+    // In other formats even a blank sprite is a piece: one clear texel.
+    let blank = visible.is_empty() && settings.format.exporter().holds_everything();
+    let kept = match trimmed {
+        true if visible.is_empty() && !blank => Rect::new(0, 0, 1, 1),
+        true => visible,
+        false => maps.color.rect(),
+    };
     let upright = borders.is_some() || maps.further.contains_key(NORMAL);
     let stored = Size::new(kept.width, kept.height);
     let fringed = settings.mode == Mode::Dice && borders.is_none();
@@ -81,7 +87,10 @@ fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: 
     let solid = |x, y| kept.contains(x, y) && maps.color.pixel(x, y)[3] > rules.hit_threshold;
     let hit_mask = rules.hit_mask.then(|| HitMask::from_fn([size.width, size.height], solid));
     let picture = (!blank).then(|| {
-        let mut picture = maps.into_each(|canvas| canvas.into_crop(kept));
+        let crop = |canvas: Canvas| {
+            if visible.is_empty() { Image::new(kept.width, kept.height) } else { canvas.into_crop(kept) }
+        };
+        let mut picture = maps.into_each(crop);
         picture.further.retain(|_, image| !image.bounds_above(0).is_empty());
         pictures.intern(if fringed { picture.into_each(|image| with_fringe(&image, kept, size)) } else { picture })
     });

@@ -1,4 +1,7 @@
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use marquetry_atlas::{Atlas, Piece, Rect, Sprite};
 use serde::Serialize;
@@ -15,6 +18,9 @@ const BYTES_PER_TEXEL: u64 = 4;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
+    /// The manifest or the bundle.
+    #[serde(skip)]
+    pub path: PathBuf,
     /// The number of sprites.
     pub sprites: usize,
     /// How many of them show the very texels of an earlier one.
@@ -61,7 +67,7 @@ pub struct Cost {
 }
 
 impl Summary {
-    pub(crate) fn of(atlas: &Atlas) -> Self {
+    pub(crate) fn of(atlas: &Atlas, path: &Path) -> Self {
         let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
         let texels = atlas.pages.iter().map(|page| area(page.size)).sum();
         let blank = atlas.sprites.iter().filter(|sprite| sprite.pieces.is_empty()).count();
@@ -71,6 +77,7 @@ impl Summary {
         let texel_bytes = BYTES_PER_TEXEL * maps.len().max(1) as u64;
         let pieces = || atlas.sprites.iter().flat_map(|sprite| &sprite.pieces);
         Self {
+            path: path.into(),
             vertices: pieces().map(|piece| piece.mesh.as_ref().map_or(4, |mesh| mesh.vertices.len())).sum(),
             drawn_pixels: pieces().map(drawn_pixels).sum::<f64>().round() as u64,
             as_rectangles: None,

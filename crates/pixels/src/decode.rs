@@ -109,6 +109,11 @@ pub fn decode(bytes: &[u8]) -> Result<Frames<'_>, DecodeError> {
     }
 }
 
+/// Like [`decode`], for only the first frame.
+pub fn decode_still(bytes: &[u8]) -> Result<Canvas, DecodeError> {
+    Ok(decode(bytes)?.next().unwrap_or(Err(DecodeError::Empty))?.canvas)
+}
+
 fn damaged(format: Format) -> impl Fn(ImageError) -> DecodeError + Copy {
     move |error| match error {
         ImageError::Unsupported(kind) => DecodeError::Unsupported(format, kind.to_string()),

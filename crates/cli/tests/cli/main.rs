@@ -5,6 +5,7 @@ mod aseprite;
 mod corpus;
 mod dice;
 mod failures;
+mod formats;
 mod import;
 mod layout;
 mod maps;

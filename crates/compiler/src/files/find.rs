@@ -39,6 +39,14 @@ pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
     (search.found, search.faults)
 }
 
+/// The files in a folder, down to `depth`, as far as they can be listed. Links are not followed.
+pub(crate) fn list(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let here = folder.as_os_str().is_empty();
+    let entries = WalkDir::new(if here { Path::new(".") } else { folder }).max_depth(depth).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.map(move |file| if here { file.components().skip(1).collect() } else { file })
+}
+
 pub(crate) fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }

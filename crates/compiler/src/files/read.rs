@@ -54,6 +54,11 @@ pub(crate) fn is_art(path: &Path) -> bool {
     Opened::new(path).is_ok_and(|file| Format::of(file.head()).is_some() && !is_marked(file.head()))
 }
 
+/// Whether there is an image at `path` that Marquetry made.
+pub(crate) fn is_compiled(path: &Path) -> bool {
+    Opened::new(path).is_ok_and(|file| is_marked(file.head()))
+}
+
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Fault {
     move |error| Fault::new(path, format!("cannot be read ({error}); check the path and its permissions"))
 }

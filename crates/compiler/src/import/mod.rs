@@ -30,6 +30,8 @@ use crate::{
 /// One sprite as the artist drew it.
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// A still image's, with its dot, unless it is in the name already.
+    pub(crate) extension: String,
     pub(crate) maps: Maps<Canvas>,
     pub(crate) pivot: Option<[f32; 2]>,
     pub(crate) borders: Option<Borders>,
@@ -37,7 +39,7 @@ pub(crate) struct Source {
 
 impl Source {
     fn plain(name: impl Into<String>, maps: Maps<Canvas>) -> Self {
-        Self { name: name.into(), maps, pivot: None, borders: None }
+        Self { name: name.into(), extension: String::new(), maps, pivot: None, borders: None }
     }
 }
 
@@ -85,7 +87,8 @@ pub(crate) fn import<T: Send>(
         match outcome {
             Ok(Outcome::Read(contents)) => {
                 if let ([still], true) = (&contents.sprites[..], contents.animations.is_empty()) {
-                    stills.push(still.name.clone());
+                    let stem = if settings.keep_extensions { &file.name } else { &still.name };
+                    stills.push((stem.clone(), still.name.clone()));
                 }
                 sprites.extend(contents.sprites.into_iter().map(|sprite| (sprite, file)));
                 animations.extend(contents.animations.into_iter().map(|animation| (animation, file)));
@@ -190,7 +193,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
                 let maps = maps.iter().map(|&(map, file)| {
                     Ok(raster::MapFile { map, path: &file.path, bytes: Opened::new(&file.path)?.read_all()? })
                 });
-                self.raster(&file.name, &opened.read_all()?, &maps.collect::<Result<Vec<_>, Fault>>()?)
+                self.raster(file, &opened.read_all()?, &maps.collect::<Result<Vec<_>, Fault>>()?)
             }
             other => return Ok(Outcome::PassedOver(other)),
         };

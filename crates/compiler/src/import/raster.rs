@@ -7,7 +7,7 @@ use marquetry_layout::Size;
 use marquetry_pixels::{self as pixels, Canvas, DecodeError, Rect};
 
 use super::{Contents, Reader, Source, nine_patch, sequence};
-use crate::{Rule, maps::Maps};
+use crate::{Rule, files::Found, maps::Maps};
 
 const MAX_CELLS: u64 = 1 << 20;
 
@@ -25,7 +25,8 @@ impl MapFile<'_> {
 }
 
 impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
-    pub(super) fn raster(&self, name: &str, bytes: &[u8], map_files: &[MapFile]) -> Result<Contents<T>, String> {
+    pub(super) fn raster(&self, file: &Found, bytes: &[u8], map_files: &[MapFile]) -> Result<Contents<T>, String> {
+        let name = &file.name;
         let mut colors = pixels::decode(bytes).map_err(|error| error.to_string())?;
         let further = map_files.iter().map(|file| pixels::decode(&file.bytes).map_err(|error| file.fault(error)));
         let mut further = further.collect::<Result<Vec<_>, _>>()?;
@@ -43,7 +44,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             Ok(frame)
         };
         let first = next()?.ok_or_else(|| DecodeError::Empty.to_string())?;
-        let Some(second) = next()? else { return self.still(name, first.0, map_files) };
+        let Some(second) = next()? else { return self.still(file, first.0, map_files) };
 
         let mut sprites = Vec::new();
         let mut animation = Animation::new(name, Vec::new());
@@ -58,15 +59,18 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
         Ok(Contents { sprites, animations: vec![animation], ..Contents::default() })
     }
 
-    fn still(&self, name: &str, maps: Maps<Canvas>, map_files: &[MapFile]) -> Result<Contents<T>, String> {
+    fn still(&self, file: &Found, maps: Maps<Canvas>, map_files: &[MapFile]) -> Result<Contents<T>, String> {
+        let name = &file.name;
         if let Some(cell) = Rule::find(&self.settings.cell, name) {
             check_sizes(&maps, map_files)?;
             return self.sheet(name, &maps, cell);
         }
         let mut notes = Vec::new();
         let nine_patch = nine_patch::stem(name, &self.names).and_then(|stem| nine_patch::read(stem, &maps, &mut notes));
-        let source = nine_patch.unwrap_or_else(|| Source::plain(name, maps));
+        let mut source = nine_patch.unwrap_or_else(|| Source::plain(name, maps));
         check_sizes(&source.maps, map_files)?;
+        let extension = file.path.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
+        *(if self.settings.keep_extensions { &mut source.name } else { &mut source.extension }) += &extension;
         Ok(Contents { sprites: vec![self.kept(source)?], notes, ..Contents::default() })
     }
 

@@ -21,14 +21,14 @@ pub(super) fn timed<'a>(name: &str, sprites: impl Iterator<Item = &'a str>, sett
 
 /// Adds an animation for each two or more sprites whose names differ only in their last number.
 pub(super) fn add_numbered(
-    sprites: &[String],
+    stems_and_sprites: &[(String, String)],
     settings: &ImportSettings,
     animations: &mut Vec<Animation>,
     notes: &mut Vec<String>,
 ) {
     let mut runs: BTreeMap<&str, Vec<(u64, &str)>> = BTreeMap::new();
-    for sprite in sprites {
-        if let Some((stem, number)) = split_number(sprite) {
+    for (stem, sprite) in stems_and_sprites {
+        if let Some((stem, number)) = split_number(stem) {
             runs.entry(if stem.is_empty() { NAMELESS } else { stem }).or_default().push((number, sprite));
         }
     }

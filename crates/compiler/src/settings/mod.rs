@@ -15,7 +15,7 @@ pub use pages::PageSettings;
 pub use rule::Rule;
 pub use values::Pivot;
 
-use crate::Error;
+use crate::{Error, Format};
 
 /// The widest padding or extrusion.
 const MAX_MARGIN: u32 = 1024;
@@ -97,15 +97,6 @@ pub enum Mode {
     Dice,
 }
 
-/// A kind of manifest.
-#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Marquetry's own JSON
-    #[default]
-    Marquetry,
-}
-
 /// How files become sprites and animations.
 #[derive(Args, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -118,6 +109,10 @@ pub struct ImportSettings {
     #[arg(long, value_name = "[GLOB=]N", value_parser = Rule::parser(values::number))]
     pub fps: Vec<Rule<f32>>,
 
+    /// Keep the file's extension in a still image's name, as in hero.png
+    #[arg(long)]
+    pub keep_extensions: bool,
+
     /// Whether numbered files and cells become animations.
     #[arg(long = "no-sequences", action = ArgAction::SetFalse, help = "Make no animations of numbered files or cells")]
     pub sequences: bool,
@@ -129,7 +124,13 @@ pub struct ImportSettings {
 
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { cell: Vec::new(), fps: Vec::new(), sequences: true, layers: LayerSettings::default() }
+        Self {
+            cell: Vec::new(),
+            fps: Vec::new(),
+            keep_extensions: false,
+            sequences: true,
+            layers: LayerSettings::default(),
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct MapPages<'a> {
 pub(super) struct Judge<'a> {
     pub(super) maps: Vec<MapPages<'a>>,
     pub(super) recipe: Recipe,
+    /// Whether the format could hold any map, so that one which is missing is a fault.
+    pub(super) holds_all_maps: bool,
 }
 
 impl Judge<'_> {
@@ -38,7 +40,10 @@ impl Judge<'_> {
         let kept = source.bounds_above(if sprite.borders.is_some() { 0 } else { self.recipe.trim_threshold });
         let says = |canvas: &Canvas| !kept.is_empty() && !canvas.crop(kept).bounds_above(0).is_empty();
         let is_stored = |map| self.maps.iter().any(|stored| stored.map == map);
-        if let Some((map, _)) = source.iter().find(|&(map, canvas)| !is_stored(map) && says(canvas)) {
+        if let Some((map, _)) = source
+            .iter()
+            .find(|&(map, canvas)| (self.holds_all_maps || map == COLOR) && !is_stored(map) && says(canvas))
+        {
             return Err(format!("has a {map} map, which the atlas lacks"));
         }
 

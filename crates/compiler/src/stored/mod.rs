@@ -1,6 +1,7 @@
 //! An atlas on disk, and the ways back from it to pictures.
 
 mod bilinear;
+mod foreign;
 mod judge;
 mod picture;
 mod recipe;
@@ -28,16 +29,19 @@ use crate::{
     names::a_few,
 };
 
+const UNKNOWN: &str = "this is no Marquetry, TexturePacker JSON or libGDX atlas; name one of these";
+
 /// An atlas read from a manifest or a bundle. Its pages are decoded only by the methods that need them.
 pub struct StoredAtlas {
     path: PathBuf,
     atlas: Atlas,
     /// The whole file, if it is a bundle.
     bundle: Option<Vec<u8>>,
+    foreign: bool,
 }
 
 impl StoredAtlas {
-    /// Reads a manifest or a bundle, told apart by their content.
+    /// Reads a manifest, a bundle, TexturePacker's JSON or a libGDX atlas, told apart by their content.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let opened = Opened::new(path)?;
@@ -51,7 +55,14 @@ impl StoredAtlas {
         } else {
             Atlas::from_json(&bytes)
         };
-        let atlas = atlas.map_err(|error| Fault::new(path, error))?;
+        let is_json =
+            || String::from_utf8_lossy(&bytes).trim_start_matches(['\u{FEFF}', ' ', '\t', '\r', '\n']).starts_with('{');
+        let (atlas, foreign) = match atlas {
+            Err(error) if !bundled && (matches!(error, marquetry_atlas::Error::NotAnAtlas) || !is_json()) => {
+                (foreign::read(path, &bytes)?, true)
+            }
+            own => (own.map_err(|error| Fault::new(path, error))?, false),
+        };
 
         let mut sizes = atlas.pages.iter().map(|page| page.size).chain(atlas.sprites.iter().map(|sprite| sprite.size));
         if let Some([width, height]) =
@@ -59,7 +70,7 @@ impl StoredAtlas {
         {
             return Err(Fault::new(path, DecodeError::TooLarge(width, height)).into());
         }
-        Ok(Self { path: path.into(), atlas, bundle: bundled.then_some(bytes) })
+        Ok(Self { path: path.into(), atlas, bundle: bundled.then_some(bytes), foreign })
     }
 
     /// The manifest.
@@ -69,7 +80,12 @@ impl StoredAtlas {
 
     /// What it holds and costs.
     pub fn summary(&self) -> Summary {
-        Summary::of(&self.atlas)
+        Summary::of(&self.atlas, &self.path)
+    }
+
+    /// Whether it is in another packer's format, which holds less than ours.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.foreign
     }
 
     /// The image files beside a manifest.
@@ -113,8 +129,7 @@ impl StoredAtlas {
             }
             None => Opened::new(&path)?.read_all()?,
         };
-        let frame = pixels::decode(&bytes).and_then(|mut frames| frames.next().unwrap_or(Err(DecodeError::Empty)));
-        let canvas = frame.map_err(|error| Fault::new(&path, error))?.canvas;
+        let canvas = pixels::decode_still(&bytes).map_err(|error| Fault::new(&path, error))?;
         match ([canvas.width(), canvas.height()], page.size) {
             (found, stated) if found == stated => Ok(canvas),
             ([w, h], [sw, sh]) => {

@@ -10,6 +10,7 @@ use crate::{Error, ImportSettings, LayerSettings, Mode, Rule, Settings};
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Recipe {
     cell: Vec<CellRule>,
+    keep_extensions: bool,
     no_markup: bool,
     layer: Vec<LayerRule>,
     only_layers: Vec<String>,
@@ -49,6 +50,7 @@ impl Recipe {
             .map(|rule| LayerRule { glob: rule.glob().map(Into::into), role: rule.value.to_string() });
         Self {
             cell: cell.collect(),
+            keep_extensions: settings.import.keep_extensions,
             no_markup: !layers.markup,
             layer: layer.collect(),
             only_layers: layers.only_layers.clone(),
@@ -86,7 +88,13 @@ impl Recipe {
             split_layers: self.split_layers,
             map: self.map.iter().map(|map| map.parse()).collect::<Result<_, _>>()?,
         };
-        Ok(ImportSettings { cell: cell.collect::<Result<_, _>>()?, fps: Vec::new(), sequences: false, layers })
+        Ok(ImportSettings {
+            cell: cell.collect::<Result<_, _>>()?,
+            keep_extensions: self.keep_extensions,
+            fps: Vec::new(),
+            sequences: false,
+            layers,
+        })
     }
 }
 

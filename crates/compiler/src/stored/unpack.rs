@@ -1,11 +1,14 @@
-use std::path::{Component, Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use marquetry_atlas::Alpha;
 use marquetry_pixels::{PngKind, encode_png};
 use rayon::prelude::*;
 
 use super::{StoredAtlas, redraw::redraw};
-use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch, maps::COLOR};
+use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch, maps::COLOR, names::stays_inside};
 
 impl StoredAtlas {
     /// Writes each sprite as `folder/NAME.png`, at its canvas's size and with straight alpha.
@@ -20,7 +23,13 @@ impl StoredAtlas {
             Fault::new(&self.path, format!("the sprite name {:?} is no path inside a folder; rename it", sprite.name))
         });
         refuse(escaping.collect())?;
-        let paths: Vec<PathBuf> = sprites.iter().map(|s| folder.as_ref().join(format!("{}.png", s.name))).collect();
+        // Other packers keep the extension in the name.
+        let names: HashSet<&str> = sprites.iter().map(|sprite| sprite.name.as_str()).collect();
+        let file = |name: &str| match name.strip_suffix(".png").filter(|stem| !names.contains(stem)) {
+            Some(_) => folder.as_ref().join(name),
+            None => folder.as_ref().join(format!("{name}.png")),
+        };
+        let paths: Vec<PathBuf> = sprites.iter().map(|sprite| file(&sprite.name)).collect();
         self.guard(paths.iter().map(PathBuf::as_path))?;
 
         let pages = self.decode_pages(map)?;
@@ -36,10 +45,4 @@ impl StoredAtlas {
         });
         batches.try_reduce(Batch::default, |a, b| Ok(a.merge(b)))?.commit()
     }
-}
-
-/// Backslashes count as separators everywhere, so that an atlas is refused on every system or on none.
-fn stays_inside(name: &str) -> bool {
-    let is_plain = |part: &str| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
-    name.split(['/', '\\']).all(is_plain)
 }

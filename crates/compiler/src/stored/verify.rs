@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Error, Fault, Progress,
+    export::libgdx,
     import::{Source, import},
     names::natural_order,
 };
@@ -41,7 +42,25 @@ impl fmt::Display for Mismatch {
     }
 }
 
+/// How one source compares.
+struct Outcome<'a> {
+    sprite: Option<&'a str>,
+    fault: Option<String>,
+    largest_error: u8,
+}
+
 impl StoredAtlas {
+    /// The names that a source may have. Another packer may have kept its extension, or read its number as an index.
+    fn spellings(&self, source: &Source) -> impl Iterator<Item = String> {
+        let (name, extension) = (&source.name, &source.extension);
+        let indexed =
+            name.rsplit_once('_').and_then(|(stem, number)| Some(format!("{stem}_{}", number.parse::<u32>().ok()?)));
+        let others =
+            [format!("{name}{extension}"), libgdx::escaped(&format!("{name}{extension}")), libgdx::escaped(name)];
+        let foreign = self.foreign;
+        [name.clone()].into_iter().chain(others.into_iter().chain(indexed).filter(move |_| foreign))
+    }
+
     /// Redraws every sprite and compares it with its source in `inputs`, which are read as `pack` read them.
     pub fn verify(&self, inputs: &[impl AsRef<Path>], progress: &dyn Progress) -> Result<Verdict, Error> {
         let damaged = |cause: &dyn fmt::Display| {
@@ -51,34 +70,38 @@ impl StoredAtlas {
         let settings = recipe.import_settings().map_err(|error| damaged(&error))?;
         let maps = self.atlas.pages.iter().take(1).flat_map(|page| page.images.keys());
         let maps = maps.map(|map| Ok(MapPages { map, alpha: self.alpha_of(map), pages: self.decode_pages(map)? }));
-        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe };
+        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, holds_all_maps: !self.foreign };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
         let compared = import(&inputs, &self.own_files(), &settings, progress, |source: Source| {
             let mut found = Differences::beyond(judge.recipe.tolerance);
-            let outcome = match unseen.get(source.name.as_str()) {
-                Some(sprite) => judge.compare(sprite, &source.maps, &mut found),
-                None => Err("is not in the atlas".into()),
+            let (sprite, outcome) = match self.spellings(&source).find_map(|name| unseen.get(name.as_str())) {
+                Some(sprite) => (Some(sprite.name.as_str()), judge.compare(sprite, &source.maps, &mut found)),
+                None => (None, Err("is not in the atlas".into())),
             };
-            Ok((outcome.err(), found.largest))
+            Ok(Outcome { sprite, fault: outcome.err(), largest_error: found.largest })
         })?;
 
         let mut mismatches = Vec::new();
         for source in &compared.sprites {
-            unseen.remove(source.name.as_str());
-            mismatches.extend(source.value.0.clone().map(|message| Mismatch { sprite: source.name.clone(), message }));
+            source.value.sprite.and_then(|name| unseen.remove(name));
+            mismatches
+                .extend(source.value.fault.clone().map(|message| Mismatch { sprite: source.name.clone(), message }));
         }
         mismatches.extend(unseen.keys().map(|&name| Mismatch { sprite: name.into(), message: "has no source".into() }));
         let stored: HashMap<_, _> =
             self.atlas.animations.iter().map(|animation| (&animation.name, animation)).collect();
-        let stale = compared.animations.iter().filter(|animation| stored.get(&animation.name) != Some(animation));
+        let stale = compared
+            .animations
+            .iter()
+            .filter(|animation| !self.foreign && stored.get(&animation.name) != Some(animation));
         mismatches.extend(stale.map(|animation| Mismatch {
             sprite: animation.name.clone(),
             message: "the animation differs in its frames, timing or markup".into(),
         }));
         mismatches.sort_by(|a, b| natural_order(&a.sprite, &b.sprite));
-        let largest_error = compared.sprites.iter().map(|source| source.value.1).max().unwrap_or(0);
+        let largest_error = compared.sprites.iter().map(|source| source.value.largest_error).max().unwrap_or(0);
         Ok(Verdict { sprites: compared.sprites.len() + unseen.len(), largest_error, mismatches })
     }
 }

@@ -59,7 +59,7 @@ impl Outlines {
         for history in &self.histories {
             for &stage in &history.stages {
                 let cost = cost(stage.double_area as f64 / f64::from(2 * STEPS * STEPS), stage.vertices);
-                if cost < best.0 {
+                if cost < best.0 && stage.vertices > 0 {
                     best = (cost, Some((history, stage)));
                 }
             }

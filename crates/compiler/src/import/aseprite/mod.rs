@@ -53,7 +53,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             let sprites = indices().map(|index| {
                 let maps = draw(&document, index, part, masked).map_err(text)?;
                 let (pivot, borders) = (markups[index].pivot, markups[index].borders);
-                self.kept(Source { name: format!("{}/{index}", part.name), maps, pivot, borders })
+                self.kept(Source { pivot, borders, ..Source::plain(format!("{}/{index}", part.name), maps) })
             });
             let sprites = sprites.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
             let frames = sprites.iter().zip(&markups).map(|(sprite, markup)| {

@@ -1,0 +1,60 @@
+//! A style sheet. A background cannot be offset within its box without showing its neighbours, so nothing is trimmed.
+
+use std::collections::HashMap;
+
+use marquetry_atlas::{Animation, Atlas};
+
+use super::{
+    Exporter, File, SIGNATURE,
+    exporter::Can,
+    quad::{Quad, played},
+    text::{css, url},
+};
+use crate::maps::COLOR;
+
+pub(super) const EXPORTER: Exporter = Exporter {
+    name: "css",
+    extension: "css",
+    turn: None,
+    can: &[Can::Pivots, Can::Animations, Can::Timing],
+    maps: &[],
+    write: |atlas, target| Ok(vec![File::new(target.manifest(0), write(atlas))]),
+};
+
+fn write(atlas: &Atlas) -> String {
+    let looks: HashMap<&str, String> =
+        Quad::all(atlas).map(|quad| (quad.sprite.name.as_str(), look(atlas, quad))).collect();
+    let sprites = atlas.sprites.iter().map(|sprite| rule("sprite", &sprite.name, &looks[sprite.name.as_str()]));
+    let animations = atlas.animations.iter().map(|clip| animation(clip, &looks));
+    [format!("@charset \"UTF-8\";\n/* Made by {SIGNATURE} */\n")].into_iter().chain(sprites).chain(animations).collect()
+}
+
+/// The attribute serves names with spaces, which no class can have.
+fn rule(kind: &str, name: &str, declarations: &str) -> String {
+    let name = css(name);
+    format!(".{kind}-{name}, [data-{kind}=\"{name}\"] {{ display: inline-block; {declarations} }}\n")
+}
+
+fn look(atlas: &Atlas, quad: Quad) -> String {
+    let (image, [width, height]) = (url(&atlas.pages[quad.piece.page].images[COLOR]), quad.sprite.size);
+    let [x, y] = [quad.frame.x, quad.frame.y].map(|at| -i64::from(at));
+    let pivot = quad.sprite.pivot.map_or(String::new(), |[x, y]| format!(" transform-origin: {x}px {y}px;"));
+    format!(
+        "width: {width}px; height: {height}px; background-image: url(\"{image}\"); background-position: {x}px {y}px;{pivot}"
+    )
+}
+
+fn animation(animation: &Animation, looks: &HashMap<&str, String>) -> String {
+    let (frames, loops) = played(animation);
+    let total = frames.iter().map(|frame| u64::from(frame.ms)).sum::<u64>().max(1);
+    let (mut keyframes, mut elapsed, mut last) = (String::new(), 0, "");
+    for frame in frames {
+        last = &looks[frame.sprite.as_str()];
+        keyframes += &format!("  {:.4}% {{ {last} }}\n", 100.0 * elapsed as f64 / total as f64);
+        elapsed += u64::from(frame.ms);
+    }
+    // The last frame is also the element's own look, which shows once the animation has ended.
+    let (name, times) = (css(&animation.name), if loops { "infinite" } else { "1" });
+    let playing = format!("{last} animation: animation-{name} {total}ms step-end {times};");
+    format!("{}@keyframes animation-{name} {{\n{keyframes}}}\n", rule("animation", &animation.name, &playing))
+}

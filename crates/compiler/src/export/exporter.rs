@@ -1,0 +1,142 @@
+//! What a format declares, and how a job is kept within that.
+
+use marquetry_atlas::Atlas;
+
+use super::File;
+use crate::{Error, Mode, Settings, maps::COLOR};
+
+/// Every file of another engine's format holds this, by which a later run knows what it may replace.
+pub(crate) const SIGNATURE: &str = "Marquetry";
+
+pub(crate) struct Exporter {
+    pub(crate) name: &'static str,
+    pub(crate) extension: &'static str,
+    /// The quarters clockwise by which it takes a turned sprite to be turned, if it can draw one.
+    pub(crate) turn: Option<u8>,
+    pub(super) can: &'static [Can],
+    /// The further maps that it can refer to.
+    pub(super) maps: &'static [&'static str],
+    /// The manifest comes first. An error says which name cannot be written, and what to do.
+    pub(crate) write: fn(&Atlas, &Target) -> Result<Vec<File>, String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Can {
+    /// All of the below, and many pieces, all eight orientations, blank sprites, markup, hit masks and any map.
+    Everything,
+    Trim,
+    Premultiply,
+    Meshes,
+    Pivots,
+    Borders,
+    /// Lists of frames.
+    Animations,
+    /// Lists of frames on one page.
+    AnimationsOnAPage,
+    Timing,
+}
+
+/// The names of an atlas's files.
+pub(crate) struct Target {
+    pub(crate) stem: String,
+    pub(crate) extension: String,
+}
+
+impl Target {
+    /// For formats with a manifest a page. The first is the one that the user named.
+    pub(crate) fn manifest(&self, page: usize) -> String {
+        let Self { stem, extension } = self;
+        if page == 0 { format!("{stem}.{extension}") } else { format!("{stem}-{page}.{extension}") }
+    }
+
+    pub(crate) fn image(&self, page: usize, map: &str) -> String {
+        if map == COLOR { format!("{}-{page}.png", self.stem) } else { format!("{}-{page}.{map}.png", self.stem) }
+    }
+
+    /// For animations that an engine loads apart.
+    pub(crate) fn animations(&self) -> String {
+        format!("{}.anims.{}", self.stem, self.extension)
+    }
+
+    /// For formats with a file a sprite.
+    pub(crate) fn sprite_folder(&self) -> String {
+        format!("{}.sprites", self.stem)
+    }
+}
+
+impl Exporter {
+    /// Whether it is Marquetry's own. In any other, a sprite is exactly one piece, even a blank one.
+    pub(crate) fn holds_everything(&self) -> bool {
+        self.can.contains(&Can::Everything)
+    }
+
+    pub(crate) fn needs_animations_together(&self) -> bool {
+        self.can.contains(&Can::AnimationsOnAPage)
+    }
+
+    fn can(&self, ability: Can) -> bool {
+        self.holds_everything() || self.can.contains(&ability)
+    }
+
+    /// The settings, less what they leave open and the format cannot draw. What they demand of it is an error.
+    pub(crate) fn constrain(&self, settings: &Settings) -> Result<Settings, Error> {
+        const GLUE: &str = "--format marquetry with the PixiJS, Godot or Unity package";
+        let (polygons, name) = (settings.mode == Mode::Polygon, self.name);
+        // Nesting needs all four turns, or none.
+        let turns = self.holds_everything() || self.turn.is_some() && !polygons;
+        let refusals = [
+            (
+                settings.mode == Mode::Dice && !self.holds_everything(),
+                "diced sprites",
+                format!("--mode rect, or {GLUE}"),
+            ),
+            (
+                polygons && !self.can(Can::Meshes),
+                "polygons",
+                format!("--mode rect, --format json-hash or cocos, or {GLUE}"),
+            ),
+            (
+                settings.pages.rotate && !settings.pages.no_rotate && !turns,
+                if polygons { "turned polygons" } else { "turned sprites" },
+                format!("--no-rotate, or {GLUE}"),
+            ),
+            (settings.paint.premultiply && !self.can(Can::Premultiply), "premultiplied alpha", "straight alpha".into()),
+            (settings.sprites.trim_threshold > 0 && !self.can(Can::Trim), "trimmed sprites", "--no-trim".into()),
+        ];
+        if let Some((_, what, way)) = refusals.iter().find(|(refused, ..)| *refused) {
+            return Err(Error::Settings(format!("--format {name} cannot draw {what}; use {way}")));
+        }
+        let mut settings = settings.clone();
+        settings.pages.no_rotate |= !turns;
+        settings.sprites.trim &= self.can(Can::Trim);
+        Ok(settings)
+    }
+
+    /// One note on all that the atlas has and the format does not.
+    pub(crate) fn dropped(&self, atlas: &Atlas) -> Option<String> {
+        let (sprites, animated) = (|| atlas.sprites.iter(), !atlas.animations.is_empty());
+        let mut frames = atlas.animations.iter().flat_map(|animation| &animation.frames);
+        let mut maps = atlas.pages.iter().flat_map(|page| page.images.keys()).filter(|map| *map != COLOR);
+        let lists = self.can(Can::Animations) || self.can(Can::AnimationsOnAPage);
+        let lost = [
+            ("pivots", Can::Pivots, sprites().any(|sprite| sprite.pivot.is_some())),
+            ("nine-slice borders", Can::Borders, sprites().any(|sprite| sprite.borders.is_some())),
+            ("animations", Can::Animations, animated && !lists),
+            ("the timing of animations", Can::Timing, animated && lists),
+            (
+                "events, boxes and points",
+                Can::Everything,
+                frames.any(|f| f.events.len() + f.boxes.len() + f.points.len() > 0),
+            ),
+            ("hit masks", Can::Everything, sprites().any(|sprite| sprite.hit_mask.is_some())),
+            (
+                "some maps, whose pages are written all the same",
+                Can::Everything,
+                maps.any(|map| !self.maps.contains(&map.as_str())),
+            ),
+        ];
+        let lost: Vec<&str> =
+            lost.iter().filter(|&&(_, needs, has)| has && !self.can(needs)).map(|&(what, ..)| what).collect();
+        (!lost.is_empty()).then(|| format!("--format {} has no place for: {}", self.name, lost.join("; ")))
+    }
+}

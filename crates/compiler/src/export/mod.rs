@@ -1,0 +1,73 @@
+//! From a finished atlas to the text files of a format. To add one, write its [`Exporter`] and list it here.
+
+mod cocos;
+mod css;
+mod exporter;
+mod godot;
+pub(crate) mod libgdx;
+mod own;
+mod phaser;
+mod quad;
+mod starling;
+mod text;
+mod texture_packer;
+
+use clap::ValueEnum;
+pub(crate) use exporter::{Exporter, SIGNATURE, Target};
+pub(crate) use own::bundle;
+
+/// A kind of manifest.
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Marquetry's own JSON, which holds everything
+    #[default]
+    Marquetry,
+    /// A PixiJS spritesheet
+    Pixi,
+    /// A Phaser multi-atlas, and its animations
+    Phaser,
+    /// TexturePacker's JSON, with frames by name
+    JsonHash,
+    /// TexturePacker's JSON, with frames in a list
+    JsonArray,
+    /// A libGDX or Spine atlas
+    Libgdx,
+    /// Godot 4 AtlasTexture and SpriteFrames resources
+    Godot,
+    /// Starling or Sparrow XML
+    Starling,
+    /// A Cocos property list, format 3
+    Cocos,
+    /// A style sheet with a class for each sprite
+    Css,
+}
+
+impl Format {
+    pub(crate) fn exporter(self) -> &'static Exporter {
+        match self {
+            Self::Marquetry => &own::EXPORTER,
+            Self::Pixi => &texture_packer::PIXI,
+            Self::Phaser => &phaser::EXPORTER,
+            Self::JsonHash => &texture_packer::HASH,
+            Self::JsonArray => &texture_packer::ARRAY,
+            Self::Libgdx => &libgdx::EXPORTER,
+            Self::Godot => &godot::EXPORTER,
+            Self::Starling => &starling::EXPORTER,
+            Self::Cocos => &cocos::EXPORTER,
+            Self::Css => &css::EXPORTER,
+        }
+    }
+}
+
+/// A file to write, named from the manifest's folder.
+pub(crate) struct File {
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl File {
+    fn new(name: String, contents: impl Into<Vec<u8>>) -> Self {
+        Self { name, bytes: contents.into() }
+    }
+}

@@ -1,0 +1,46 @@
+//! Starling's XML, a file a page.
+
+use marquetry_atlas::Atlas;
+use marquetry_pixels::Rect;
+
+use super::{Exporter, File, SIGNATURE, Target, exporter::Can, quad::Quad, text::xml};
+use crate::maps::COLOR;
+
+pub(super) const EXPORTER: Exporter = Exporter {
+    name: "starling",
+    extension: "xml",
+    turn: Some(1),
+    can: &[Can::Trim, Can::Premultiply, Can::Pivots],
+    maps: &[],
+    write,
+};
+
+fn write(atlas: &Atlas, target: &Target) -> Result<Vec<File>, String> {
+    let files = atlas.pages.iter().zip(Quad::by_page(atlas)).enumerate().map(|(index, (page, quads))| {
+        let (image, textures) =
+            (xml(&page.images[COLOR])?, quads.into_iter().map(sub_texture).collect::<Result<String, _>>()?);
+        let head = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Made by {SIGNATURE} -->\n");
+        Ok(File::new(
+            target.manifest(index),
+            format!("{head}<TextureAtlas imagePath=\"{image}\">\n{textures}</TextureAtlas>\n"),
+        ))
+    });
+    files.collect()
+}
+
+fn sub_texture(quad: Quad) -> Result<String, String> {
+    let (Rect { x, y, .. }, stored, name) = (quad.frame, quad.piece.texels, xml(&quad.sprite.name)?);
+    let mut text =
+        format!(r#"  <SubTexture name="{name}" x="{x}" y="{y}" width="{}" height="{}""#, stored.width, stored.height);
+    if quad.is_trimmed() {
+        let ([left, top], [width, height]) = ([quad.kept.x, quad.kept.y].map(|at| -i64::from(at)), quad.sprite.size);
+        text += &format!(r#" frameX="{left}" frameY="{top}" frameWidth="{width}" frameHeight="{height}""#);
+    }
+    if quad.turned {
+        text += r#" rotated="true""#;
+    }
+    if let Some([x, y]) = quad.sprite.pivot {
+        text += &format!(r#" pivotX="{x}" pivotY="{y}""#);
+    }
+    Ok(text + "/>\n")
+}

@@ -1,0 +1,132 @@
+//! TexturePacker's JSON, in its two forms and as PixiJS reads it. Each page has a file, and the first names the others.
+
+use std::collections::HashMap;
+
+use marquetry_atlas::{Alpha, Atlas, Borders};
+use marquetry_pixels::Rect;
+use serde_json::{Value, json};
+
+use super::{
+    Exporter, File, SIGNATURE, Target,
+    exporter::Can,
+    quad::{Quad, played},
+    text::{self, lines},
+};
+use crate::maps::{COLOR, NORMAL};
+
+pub(super) const HASH: Exporter = Exporter {
+    name: "json-hash",
+    extension: "json",
+    turn: Some(1),
+    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots, Can::Borders, Can::Animations],
+    maps: &[NORMAL],
+    write: |atlas, target| Ok(write(atlas, target, by_name)),
+};
+
+pub(super) const ARRAY: Exporter = Exporter {
+    name: "json-array",
+    write: |atlas, target| Ok(write(atlas, target, |quads| listed(quads, frame))),
+    ..HASH
+};
+
+pub(super) const PIXI: Exporter = Exporter {
+    name: "pixi",
+    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::AnimationsOnAPage],
+    maps: &[],
+    write: |atlas, target| {
+        let mut atlas = atlas.clone();
+        let pages = page_of_each_sprite(&atlas);
+        atlas.animations.retain(|clip| clip.frames.array_windows().all(|[a, b]| pages[&a.sprite] == pages[&b.sprite]));
+        Ok(write(&atlas, target, by_name))
+    },
+    ..HASH
+};
+
+fn page_of_each_sprite(atlas: &Atlas) -> HashMap<String, usize> {
+    Quad::all(atlas).map(|quad| (quad.sprite.name.clone(), quad.piece.page)).collect()
+}
+
+fn write(atlas: &Atlas, target: &Target, frames: fn(&[Quad]) -> String) -> Vec<File> {
+    let (pages, mut animations) = (page_of_each_sprite(atlas), vec![Vec::new(); atlas.pages.len()]);
+    for animation in &atlas.animations {
+        let names: Vec<&String> = played(animation).0.iter().map(|frame| &frame.sprite).collect();
+        animations[pages[names[0]]].push(format!("{}: {}", text::json(&animation.name), text::json(&names)));
+    }
+
+    let files = Quad::by_page(atlas).into_iter().zip(animations).enumerate().map(|(index, (quads, animations))| {
+        let mut meta = meta(atlas);
+        extend(&mut meta, texture(atlas, index));
+        meta["scale"] = "1".into();
+        if let Some(normals) = atlas.pages[index].images.get(NORMAL) {
+            meta["normalMap"] = json!(normals);
+        }
+        // Files that name each other have deadlocked PixiJS's loader.
+        if index == 0 && atlas.pages.len() > 1 {
+            meta["related_multi_packs"] = (1..atlas.pages.len()).map(|page| target.manifest(page)).collect();
+        }
+        let animations = (!animations.is_empty()).then(|| format!("\"animations\": {}", lines(['{', '}'], animations)));
+        let fields = [Some(format!("\"frames\": {}", frames(&quads))), animations, Some(format!("\"meta\": {meta}"))];
+        File::new(target.manifest(index), lines(['{', '}'], fields.into_iter().flatten()) + "\n")
+    });
+    files.collect()
+}
+
+fn by_name(quads: &[Quad]) -> String {
+    lines(['{', '}'], quads.iter().map(|&quad| format!("{}: {}", text::json(&quad.sprite.name), frame(quad))))
+}
+
+pub(super) fn listed(quads: &[Quad], frame: fn(Quad) -> Value) -> String {
+    let named = quads.iter().map(|&quad| {
+        let mut frame = frame(quad);
+        frame["filename"] = json!(quad.sprite.name);
+        frame.to_string()
+    });
+    lines(['[', ']'], named)
+}
+
+pub(super) fn rect(Rect { x, y, width, height }: Rect) -> Value {
+    json!({ "x": x, "y": y, "w": width, "h": height })
+}
+
+pub(super) fn frame(quad: Quad) -> Value {
+    let mut frame = json!({
+        "frame": rect(quad.frame),
+        "rotated": quad.turned,
+        "trimmed": quad.is_trimmed(),
+        "spriteSourceSize": rect(quad.kept),
+        "sourceSize": { "w": quad.sprite.size[0], "h": quad.sprite.size[1] },
+    });
+    // Readers know one name or the other.
+    if let Some([x, y]) = quad.anchor() {
+        extend(&mut frame, json!({ "anchor": { "x": x, "y": y }, "pivot": { "x": x, "y": y } }));
+    }
+    if let Some(Borders { left, top, right, bottom }) = quad.sprite.borders {
+        frame["borders"] = json!({ "left": left, "top": top, "right": right, "bottom": bottom });
+    }
+    if let Some((mesh, texels)) = quad.mesh() {
+        extend(&mut frame, json!({ "vertices": mesh.vertices, "verticesUV": texels, "triangles": mesh.triangles }));
+    }
+    frame
+}
+
+pub(super) fn texture(atlas: &Atlas, page: usize) -> Value {
+    let page = &atlas.pages[page];
+    json!({ "image": page.images[COLOR], "format": "RGBA8888", "size": { "w": page.size[0], "h": page.size[1] } })
+}
+
+pub(super) fn meta(atlas: &Atlas) -> Value {
+    let mut meta = json!({ "app": SIGNATURE, "version": "1.0" });
+    if atlas.alpha == Alpha::Premultiplied {
+        meta["premultiplyAlpha"] = true.into();
+    }
+    if !atlas.settings.is_empty() {
+        meta["settings"] = atlas.settings.clone().into();
+    }
+    meta
+}
+
+fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}

@@ -1,0 +1,133 @@
+//! Where an atlas goes, and which files of an earlier run it replaces.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    Error, Fault, StoredAtlas,
+    error::refuse,
+    export::{Exporter, File, SIGNATURE, Target, bundle},
+    files::{self, Batch, Opened},
+    maps::COLOR,
+};
+
+pub(crate) struct Output {
+    /// The manifest or the bundle.
+    pub(crate) path: PathBuf,
+    pub(crate) target: Target,
+    bundled: bool,
+    /// The other files of the atlas that is there now.
+    earlier: HashSet<PathBuf>,
+}
+
+impl Output {
+    pub(crate) fn new(path: &Path, exporter: &Exporter) -> Result<Self, Error> {
+        let refused = |remedy: &str| Error::Settings(format!("{}: {remedy}", path.display()));
+        let given = path.extension().unwrap_or_default().to_string_lossy();
+        let (extension, bundled) = match (given.to_ascii_lowercase().as_str(), exporter.holds_everything()) {
+            ("marq", true) => ("json".into(), true),
+            (extension, _) if extension == exporter.extension => (given.into(), false),
+            // So that trying another --format needs no other -o.
+            ("json", false) => (exporter.extension.into(), false),
+            ("txt", false) => (given.into(), false),
+            (_, true) => return Err(refused("name an output that ends in .json, or in .marq for a bundle")),
+            (_, false) => return Err(refused(&format!("name an output that ends in .{}", exporter.extension))),
+        };
+        let stem = if bundled { Some("atlas") } else { path.file_stem().and_then(|stem| stem.to_str()) };
+        let stem = stem.filter(|stem| !stem.contains([':', '\\']) && !stem.contains(char::is_control));
+        let stem = stem.ok_or_else(|| refused("name the output in valid Unicode, with no colon or backslash"))?;
+
+        let target = Target { stem: stem.into(), extension };
+        let path = if bundled { path.into() } else { path.with_file_name(target.manifest(0)) };
+        let mut output = Self { path, target, bundled, earlier: HashSet::new() };
+        if !bundled {
+            output.earlier = output.find_earlier(exporter);
+        }
+        Ok(output)
+    }
+
+    fn beside(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name)
+    }
+
+    fn find_earlier(&self, exporter: &Exporter) -> HashSet<PathBuf> {
+        let stored = StoredAtlas::open(&self.path).ok();
+        // A manifest that was copied or renamed lists another atlas's pages, and those are not ours to remove.
+        let listed = stored.iter().flat_map(StoredAtlas::page_files);
+        let mut earlier: HashSet<PathBuf> = listed.filter(|file| self.page_number(file).is_some()).collect();
+        if exporter.holds_everything() && stored.is_none_or(|stored| !stored.is_foreign()) {
+            return earlier;
+        }
+
+        // Most formats are not read back, so their files are known by their names and marks.
+        let is_page = |file: &Path| self.page_number(file).is_some() && files::is_compiled(file);
+        let pages = (0..).take_while(|&page| is_page(&self.beside(&self.target.image(page, COLOR)))).count();
+        let images =
+            files::list(&self.beside(""), 1).filter(|file| is_page(file) && self.page_number(file) < Some(pages));
+        // `hero-1.json` may also be an atlas of its own, which then has pages of its own.
+        let is_ours = |page: &usize| !files::is_compiled(&self.beside(&format!("{}-{page}-0.png", self.target.stem)));
+        let manifests = (1..pages).filter(is_ours).map(|page| self.beside(&self.target.manifest(page)));
+        let sprites = files::list(&self.beside(&self.target.sprite_folder()), usize::MAX);
+        let sprites = sprites.filter(|file| file.extension().is_some_and(|extension| extension == exporter.extension));
+        let texts = manifests.chain(sprites).chain([self.beside(&self.target.animations())]);
+        earlier.extend(images.chain(texts.filter(|file| is_signed(file))));
+        earlier
+    }
+
+    /// If the file lies beside the manifest and is named `STEM-NUMBER.EXTENSION`.
+    fn page_number(&self, file: &Path) -> Option<usize> {
+        let name = file.file_name()?.to_str().filter(|name| self.beside(name) == file)?;
+        name.strip_prefix(&self.target.stem)?.strip_prefix('-')?.split_once('.')?.0.parse().ok()
+    }
+
+    /// The real paths of the files of the atlas that is there now.
+    pub(crate) fn earlier_files(&self) -> HashSet<PathBuf> {
+        self.earlier.iter().chain([&self.path]).map(|file| files::real_path(file)).collect()
+    }
+
+    /// Replaces the earlier atlas, and returns notes on anything that could not be tidied.
+    pub(crate) fn write(
+        &self,
+        texts: &[File],
+        images: &[File],
+        sources: &HashSet<PathBuf>,
+    ) -> Result<Vec<String>, Error> {
+        let mut batch = Batch::default();
+        if self.bundled {
+            let bytes =
+                bundle(texts, images).map_err(|error| Error::Write { path: self.path.clone(), cause: error.into() })?;
+            batch.stage(&self.path, &bytes)?;
+            return batch.commit().map(|()| Vec::new());
+        }
+
+        let is_source = |path: &Path| sources.contains(&files::real_path(path));
+        // An earlier page may have lost its mark to a PNG optimiser.
+        let is_foreign =
+            |path: &Path, taken: fn(&Path) -> bool| is_source(path) || !self.earlier.contains(path) && taken(path);
+        let is_other_text = |path: &Path| Opened::new(path).is_ok() && !is_signed(path);
+        let images = images.iter().map(|file| (self.beside(&file.name), file, files::is_art as fn(&Path) -> bool));
+        // The manifest goes last, so that whoever watches it finds the rest in place.
+        let texts = texts.iter().rev().map(|file| (self.beside(&file.name), file, is_other_text as fn(&Path) -> bool));
+        let files: Vec<_> = images.chain(texts).collect();
+        let endangered = files.iter().filter(|(path, _, taken)| *path != self.path && is_foreign(path, *taken));
+        let message = "is no part of this atlas, and one would replace it; move it or choose another -o";
+        refuse(endangered.map(|(path, ..)| Fault::new(path, message)).collect())?;
+        for (path, file, _) in &files {
+            batch.stage(path, &file.bytes)?;
+        }
+        batch.commit()?;
+
+        let current: HashSet<&PathBuf> = files.iter().map(|(path, ..)| path).collect();
+        let left_over = self.earlier.iter().filter(|file| !current.contains(file) && !is_source(file));
+        let failures = left_over.filter_map(|file| Some((file.display(), files::remove(file).err()?)));
+        Ok(failures
+            .map(|(file, cause)| format!("{file}: is no longer used, but cannot be removed ({cause})"))
+            .collect())
+    }
+}
+
+fn is_signed(file: &Path) -> bool {
+    Opened::new(file).and_then(Opened::read_all).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SIGNATURE))
+}

@@ -1,0 +1,105 @@
+//! The text atlas of libGDX and Spine, in its old and new forms.
+
+use std::{collections::HashMap, path::Path};
+
+use marquetry_atlas::{Alpha, Atlas, Borders, Rect, Sprite};
+
+use crate::Fault;
+
+/// A page or a region: a line with its name, and then `field: values` lines.
+struct Entry<'a> {
+    name: &'a str,
+    line: usize,
+    is_page: bool,
+    fields: HashMap<&'a str, &'a str>,
+}
+
+impl Entry<'_> {
+    fn numbers<const N: usize>(&self, field: &str) -> Result<Option<[u32; N]>, String> {
+        let parse = |values: &str| {
+            values.split(',').map(|value| value.trim().parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok()
+        };
+        let parsed = self
+            .fields
+            .get(field)
+            .map(|values| parse(values).ok_or_else(|| format!("its {field} is not {N} whole numbers")));
+        parsed.transpose()
+    }
+
+    /// The new form has one field of four numbers where the old has two of two.
+    fn pairs(&self, new: &str, old: [&str; 2]) -> Result<[Option<[u32; 2]>; 2], String> {
+        match self.numbers(new)? {
+            Some([a, b, c, d]) => Ok([Some([a, b]), Some([c, d])]),
+            None => Ok([self.numbers(old[0])?, self.numbers(old[1])?]),
+        }
+    }
+}
+
+pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
+    let entries = entries(text);
+    if !entries
+        .first()
+        .is_some_and(|page| ["size", "filter", "format"].iter().any(|field| page.fields.contains_key(field)))
+    {
+        return Err(Fault::new(path, super::super::UNKNOWN));
+    }
+    let mut atlas = Atlas::default();
+    for entry in entries {
+        let damaged = |cause| {
+            Fault::new(path, format!("{:?} on line {} is damaged, as {cause}; export it again", entry.name, entry.line))
+        };
+        if entry.is_page {
+            atlas.pages.push(super::page(path, entry.name, entry.numbers("size").map_err(damaged)?)?);
+            if entry.fields.get("pma") == Some(&"true") {
+                atlas.alpha = Alpha::Premultiplied;
+            }
+        } else {
+            atlas.sprites.push(sprite(&entry, atlas.pages.len() - 1).map_err(damaged)?);
+        }
+    }
+    Ok(atlas)
+}
+
+fn entries(text: &str) -> Vec<Entry<'_>> {
+    let (mut entries, mut after_blank) = (Vec::<Entry>::new(), true);
+    for (line, text) in (1..).zip(text.lines().map(|line| line.trim_matches(|c| c <= ' '))) {
+        match (text.split_once(':'), entries.last_mut()) {
+            _ if text.is_empty() => after_blank = true,
+            (Some((field, values)), Some(entry)) => drop(entry.fields.insert(field.trim(), values.trim())),
+            // A header, which means nothing.
+            (Some(_), None) => {}
+            (None, _) => entries.push(Entry {
+                name: text,
+                line,
+                is_page: std::mem::take(&mut after_blank),
+                fields: HashMap::new(),
+            }),
+        }
+    }
+    entries
+}
+
+fn sprite(entry: &Entry, page: usize) -> Result<Sprite, String> {
+    let [Some([x, y]), Some([width, height])] = entry.pairs("bounds", ["xy", "size"])? else {
+        return Err("it has no bounds".into());
+    };
+    let [offset, size] = entry.pairs("offsets", ["offset", "orig"])?;
+    let ([left, below], size) =
+        (offset.unwrap_or_default(), size.filter(|size| *size != [0, 0]).unwrap_or([width, height]));
+    let kept = Rect::new(left as f32, size[1] as f32 - height as f32 - below as f32, width as f32, height as f32);
+    // Degrees run counter-clockwise.
+    let turns = match entry.fields.get("rotate").copied() {
+        None | Some("false" | "0") => 0,
+        Some("true" | "90") => 3,
+        Some("180") => 2,
+        Some("270") => 1,
+        Some(other) => return Err(format!("it is rotated by {other:?}")),
+    };
+    let name = match entry.fields.get("index").copied() {
+        None | Some("-1") => entry.name.into(),
+        Some(index) => format!("{}_{index}", entry.name),
+    };
+    let mut sprite = super::sprite(name, size, kept, page, [x as f32, y as f32], turns);
+    sprite.borders = entry.numbers("split")?.map(|[left, right, top, bottom]| Borders { left, top, right, bottom });
+    Ok(sprite)
+}

@@ -1,0 +1,62 @@
+//! Other packers' manifests, read as our own, so that an existing atlas can be looked at, checked and moved over.
+
+mod libgdx;
+mod texture_packer;
+
+use std::path::Path;
+
+use marquetry_atlas::{Atlas, Page, Piece, Rect, Sprite};
+use marquetry_pixels as pixels;
+
+use crate::{
+    Fault,
+    files::Opened,
+    names::{natural_order, stays_inside},
+};
+
+/// Reads TexturePacker's JSON or a libGDX atlas.
+pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Atlas, Fault> {
+    let text = text_of(bytes);
+    let mut atlas =
+        if text.trim_start().starts_with('{') { texture_packer::read(path, &text) } else { libgdx::read(path, &text) }?;
+    atlas.sprites.sort_by(|a, b| natural_order(&a.name, &b.name));
+    atlas.animations.sort_by(|a, b| natural_order(&a.name, &b.name));
+    // Our own reader holds the checks that everything after relies on.
+    Atlas::from_json(&atlas.to_json()).map_err(|error| Fault::new(path, error))
+}
+
+fn text_of(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into()
+}
+
+/// The bytes of a file that a manifest names.
+fn read_beside(manifest: &Path, name: &str) -> Result<Vec<u8>, Fault> {
+    if !stays_inside(name.trim_start_matches("./")) {
+        return Err(Fault::new(
+            manifest,
+            format!("names the file {name:?}, which is outside its folder; move it there"),
+        ));
+    }
+    Opened::new(&manifest.with_file_name(name))?.read_all()
+}
+
+/// Older manifests leave the size out, and then the image has to say.
+fn page(manifest: &Path, image: &str, size: Option<[u32; 2]>) -> Result<Page, Fault> {
+    let image = image.replace('\\', "/");
+    if let Some(size) = size.filter(|size| !size.contains(&0)) {
+        return Ok(Page::new(size, image));
+    }
+    let canvas = pixels::decode_still(&read_beside(manifest, &image)?);
+    let canvas = canvas.map_err(|error| Fault::new(manifest.with_file_name(&image), error))?;
+    Ok(Page::new([canvas.width(), canvas.height()], image))
+}
+
+/// A sprite of one piece, which lies at `x, y` on its page and shows `kept` of its canvas.
+fn sprite(name: String, size: [u32; 2], kept: Rect, page: usize, [x, y]: [f32; 2], turns: u8) -> Sprite {
+    let (width, height) = if turns.is_multiple_of(2) { (kept.width, kept.height) } else { (kept.height, kept.width) };
+    let mut sprite = Sprite::new(name, size);
+    if width > 0.0 && height > 0.0 {
+        sprite.pieces.push_mut(Piece::new(page, kept, Rect::new(x, y, width, height))).turns = turns;
+    }
+    sprite
+}

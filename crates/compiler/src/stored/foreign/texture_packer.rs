@@ -1,0 +1,153 @@
+//! TexturePacker's JSON: hash, array and Phaser's multi-atlas, with the further pages that it names.
+
+use std::{collections::BTreeMap, path::Path};
+
+use marquetry_atlas::{Alpha, Animation, Atlas, Borders, Frame, Mesh, Rect, Sprite};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::{Fault, maps::NORMAL};
+
+/// The format has no timing, so frames get that of numbered files.
+const FRAME_MS: u32 = 83;
+
+#[derive(Deserialize)]
+struct Sheet {
+    frames: Option<Value>,
+    #[serde(default)]
+    textures: Vec<Texture>,
+    #[serde(default)]
+    animations: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    meta: Texture,
+}
+
+/// A page. In a plain sheet these fields are in `meta`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Texture {
+    image: Option<String>,
+    size: Option<Size>,
+    normal_map: Option<String>,
+    frames: Value,
+    premultiply_alpha: bool,
+    #[serde(rename = "related_multi_packs")]
+    related: Vec<String>,
+    settings: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    #[serde(default)]
+    filename: String,
+    frame: Area,
+    #[serde(default)]
+    rotated: bool,
+    trimmed: Option<bool>,
+    sprite_source_size: Option<Point>,
+    source_size: Option<Size>,
+    anchor: Option<Point>,
+    pivot: Option<Point>,
+    borders: Option<Borders>,
+    scale9_borders: Option<Area>,
+    vertices: Option<Vec<[f32; 2]>>,
+    triangles: Option<Vec<[u32; 3]>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Area {
+    x: u32,
+    y: u32,
+    w: u32,
+    h: u32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Size {
+    w: u32,
+    h: u32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Point {
+    x: f32,
+    y: f32,
+}
+
+pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
+    let mut atlas = Atlas::default();
+    let mut related = add_sheet(&mut atlas, path, text)?;
+    let mut seen = std::collections::HashSet::from([path.to_owned()]);
+    related.retain(|name| seen.insert(path.with_file_name(name)));
+    for name in related {
+        let text = super::text_of(&super::read_beside(path, &name)?);
+        if name.trim_start_matches("./").contains(['/', '\\']) {
+            return Err(Fault::new(path, format!("names the page {name:?} in another folder; open that by itself")));
+        }
+        add_sheet(&mut atlas, &path.with_file_name(name), &text)?;
+    }
+    // A later page's file may list an animation whose frames are on pages that it does not name.
+    let names: std::collections::HashSet<&String> = atlas.sprites.iter().map(|sprite| &sprite.name).collect();
+    let mut listed = std::collections::HashSet::new();
+    atlas
+        .animations
+        .retain(|clip| clip.frames.iter().all(|f| names.contains(&f.sprite)) && listed.insert(clip.name.clone()));
+    Ok(atlas)
+}
+
+/// Returns the names of the other pages' files.
+fn add_sheet(atlas: &mut Atlas, path: &Path, text: &str) -> Result<Vec<String>, Fault> {
+    let damaged =
+        |error: serde_json::Error| Fault::new(path, format!("the manifest is damaged ({error}); export it again"));
+    let Sheet { frames, mut textures, animations, mut meta } = serde_json::from_str(text).map_err(damaged)?;
+    let related = std::mem::take(&mut meta.related);
+    atlas.settings.append(&mut meta.settings);
+    if meta.premultiply_alpha {
+        atlas.alpha = Alpha::Premultiplied;
+    }
+    textures.extend(frames.map(|frames| Texture { frames, ..meta }));
+    if textures.is_empty() {
+        return Err(Fault::new(path, super::super::UNKNOWN));
+    }
+
+    for Texture { image, size, normal_map, frames, .. } in textures {
+        let image = image.ok_or_else(|| Fault::new(path, "names no image; add \"image\" to its \"meta\""))?;
+        let page = atlas.pages.push_mut(super::page(path, &image, size.map(|Size { w, h }| [w, h]))?);
+        page.images.extend(normal_map.map(|file| (NORMAL.into(), file)));
+        let regions: Vec<Region> = if frames.is_object() {
+            let by_name: BTreeMap<String, Region> = serde_json::from_value(frames).map_err(damaged)?;
+            by_name.into_iter().map(|(filename, region)| Region { filename, ..region }).collect()
+        } else {
+            serde_json::from_value(frames).map_err(damaged)?
+        };
+        atlas.sprites.extend(regions.into_iter().map(|region| sprite(region, atlas.pages.len() - 1)));
+    }
+    let frames = |names: Vec<String>| names.into_iter().map(|sprite| Frame::new(sprite, FRAME_MS)).collect();
+    atlas.animations.extend(animations.into_iter().map(|(name, sprites)| Animation::new(name, frames(sprites))));
+    Ok(related)
+}
+
+fn sprite(region: Region, page: usize) -> Sprite {
+    let Area { x, y, w, h } = region.frame;
+    let size = region.source_size.map_or([w, h], |Size { w, h }| [w, h]);
+    let offset =
+        region.sprite_source_size.filter(|_| region.trimmed != Some(false)).unwrap_or(Point { x: 0.0, y: 0.0 });
+    let kept = Rect::new(offset.x, offset.y, w as f32, h as f32);
+
+    let mut sprite = super::sprite(region.filename, size, kept, page, [x as f32, y as f32], region.rotated.into());
+    sprite.pivot = region.anchor.or(region.pivot).map(|Point { x, y }| [x * size[0] as f32, y * size[1] as f32]);
+    sprite.borders = region.borders.or(region.scale9_borders.map(|Area { x, y, w, h }| Borders {
+        left: x,
+        top: y,
+        right: size[0].saturating_sub(x).saturating_sub(w),
+        bottom: size[1].saturating_sub(y).saturating_sub(h),
+    }));
+    if let (Some(piece), Some(vertices), Some(triangles)) =
+        (sprite.pieces.first_mut(), region.vertices, region.triangles)
+    {
+        let mesh = piece.mesh.insert(Mesh::default());
+        (mesh.vertices, mesh.triangles) = (vertices, triangles);
+    }
+    sprite
+}
