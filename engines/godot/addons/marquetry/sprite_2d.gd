@@ -58,10 +58,10 @@ var _finish_announced := false
 func _notification(what: int) -> void:
 	if Engine.is_editor_hint():
 		return
-	if what == NOTIFICATION_READY:
+	if what == NOTIFICATION_ENTER_TREE and not is_node_ready():
 		set_process(true)
-		if autoplay and player.get_clip() == null:
-			play(autoplay)
+	elif what == NOTIFICATION_READY and autoplay and player.get_clip() == null:
+		play(autoplay)
 	elif what == NOTIFICATION_PROCESS:
 		advance(get_process_delta_time())
 

@@ -1,0 +1,93 @@
+"""A scratch Godot project, and the game that is exported from it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+
+Json = dict[str, Any]
+
+
+class CheckError(Exception):
+    """What was found is not what was expected."""
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise CheckError(complaint)
+
+
+class Project:
+    def __init__(self, folder: Path, godot: str, marquetry: str) -> None:
+        self.folder = folder
+        self.art = folder / "art"
+        self.res = folder / "project"
+        self._game = folder / "game.pck"
+        self._godot = godot
+        self._marquetry = marquetry
+        shutil.copytree(HERE / "project", self.res)
+        shutil.copytree(HERE.parent / "addons", self.res / "addons")
+
+    def marquetry(self, *arguments: str | Path) -> None:
+        self._run(self._marquetry, *arguments)
+
+    def pack(self, source: Path, output: str, *flags: str) -> None:
+        self.marquetry("pack", source, "-o", self.res / output, "--effort", "fast", *flags)
+
+    def manifest(self, bundle: str) -> Json:
+        with zipfile.ZipFile(self.res / bundle) as archive:
+            manifest: Json = json.loads(archive.read("atlas.json"))
+        return manifest
+
+    def godot(self, *arguments: str | Path) -> str:
+        return self._run(self._godot, "--headless", *arguments)
+
+    def build(self) -> None:
+        """Imports everything, and exports a game without the sources or the add-on's importer."""
+        _require_quiet(self.godot("--path", self.res, "--import"))
+        _require_quiet(self.godot("--path", self.res, "--export-pack", "Game", self._game))
+
+    def play(self, script: str, request: object, *, display: bool = False) -> Any:
+        """Runs a script in the exported game, and returns its answer."""
+        question, answer = self.folder / "request.json", self.folder / "answer.json"
+        question.write_text(json.dumps(request))
+        answer.unlink(missing_ok=True)
+        # A fixed step makes time pass alike on a busy machine.
+        game: list[str | Path] = ["--main-pack", self._game, "--fixed-fps", "60"]
+        game += ["-s", script, "--", question, answer]
+        if display:
+            log = self._run("xvfb-run", "-a", self._godot, "--audio-driver", "Dummy", *game)
+        else:
+            log = self.godot(*game)
+        _require_quiet(log)
+        return json.loads(answer.read_text())
+
+    def _run(self, *command: str | Path) -> str:
+        # The editor's settings and caches stay out of the user's own.
+        homes = {
+            f"XDG_{kind}_HOME": str(self.folder / kind) for kind in ("CONFIG", "DATA", "CACHE")
+        }
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=os.environ | homes,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=300,
+        )
+        require(done.returncode == 0, f"{' '.join(map(str, command))} failed:\n{done.stdout}")
+        return done.stdout
+
+
+def _require_quiet(log: str) -> None:
+    """Godot exits with 0 after most errors."""
+    errors = re.findall(r".*ERROR.*\n.*", log)
+    require(not errors, "\n".join(["Godot complained:", *errors[:8]]))
