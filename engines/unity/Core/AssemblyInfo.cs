@@ -1,0 +1,5 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Marquetry")]
+[assembly: InternalsVisibleTo("Marquetry.Editor")]
+[assembly: InternalsVisibleTo("Marquetry.Tests")]
