@@ -60,7 +60,7 @@ namespace Marquetry
             }
             else if (count > 4)
             {
-                // A fan from a corner would have flat triangles along that corner's edges. One from the centre has none.
+                // A fan from a corner would have flat triangles along its edges. One from the centre has none.
                 float right = outline.Max(point => point.X), bottom = outline.Max(point => point.Y);
                 Positions.Add(new Point((outline[0].X + right) / 2, (outline[0].Y + bottom) / 2));
                 for (int side = 0; side < count; side++)

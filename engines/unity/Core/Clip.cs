@@ -45,7 +45,8 @@ namespace Marquetry
                 ulong begins = lapLength;
                 lapLength = Math.Min(Longest, begins + Frames[frame].Nanoseconds);
                 lapEvents.AddRange(Frames[frame].Events);
-                lap.Add(new Showing { Frame = frame, Begins = begins, Ends = lapLength, Events = (ulong)lapEvents.Count });
+                var events = (ulong)lapEvents.Count;
+                lap.Add(new Showing { Frame = frame, Begins = begins, Ends = lapLength, Events = events });
             }
 
             ulong passes = json["repeat"].Exists ? (ulong)json["repeat"].Whole(0, uint.MaxValue) : 0;

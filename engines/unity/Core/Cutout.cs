@@ -1,6 +1,6 @@
 namespace Marquetry
 {
-    /// <summary>A sprite in the terms of UnityEngine.Sprite, which shows one upright rectangle of one texture.</summary>
+    /// <summary>A sprite in the terms of UnityEngine.Sprite, one upright rectangle of one texture.</summary>
     sealed class Cutout
     {
         public readonly int Page;

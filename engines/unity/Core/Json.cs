@@ -22,7 +22,8 @@ namespace Marquetry
         public static Json Parse(string text) => new Json(JsonParser.Parse(text), null, null);
 
         /// <summary>A field. One that is absent or null does not <see cref="Exists"/>.</summary>
-        public Json this[string name] => new Json(Fields.TryGetValue(name, out object field) ? field : null, this, name);
+        public Json this[string name] =>
+            new Json(Fields.TryGetValue(name, out object field) ? field : null, this, name);
 
         public bool Exists => value != null;
         public IEnumerable<string> Names => Fields.Keys;

@@ -23,7 +23,7 @@ namespace Marquetry
             rows = corners.ToLookup(corner => corner.Y, corner => corner.X);
         }
 
-        /// <summary>Every corner on a quad's border, clockwise from its top left. None if snapping leaves no quad.</summary>
+        /// <summary>Every corner on a quad's border, clockwise from its top left. None if it is too thin.</summary>
         public List<Point> Outline(Area quad)
         {
             var outline = new List<Point>();
@@ -46,7 +46,10 @@ namespace Marquetry
         {
             float left = Snap(quad.X), top = Snap(quad.Y), right = Snap(quad.MaxX), bottom = Snap(quad.MaxY);
             if (left == right || top == bottom) return Array.Empty<Point>();
-            return new[] { new Point(left, top), new Point(right, top), new Point(right, bottom), new Point(left, bottom) };
+            return new[]
+            {
+                new Point(left, top), new Point(right, top), new Point(right, bottom), new Point(left, bottom),
+            };
         }
 
         static float Snap(float edge) => (float)(Math.Floor(edge * Steps + 0.5) / Steps);

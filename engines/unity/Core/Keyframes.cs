@@ -11,7 +11,8 @@ namespace Marquetry
         const ulong MostShowings = 10000, Tick = 1000000;
 
         public readonly List<KeyValuePair<float, SpriteData>> Sprites = new List<KeyValuePair<float, SpriteData>>();
-        public readonly List<KeyValuePair<float, Named<string>>> Events = new List<KeyValuePair<float, Named<string>>>();
+        public readonly List<KeyValuePair<float, Named<string>>> Events =
+            new List<KeyValuePair<float, Named<string>>>();
 
         Keyframes(Clip clip)
         {
@@ -31,6 +32,7 @@ namespace Marquetry
         public static Keyframes Of(Clip clip) =>
             clip.Length > 0 && clip.ShowingCount <= MostShowings ? new Keyframes(clip) : null;
 
-        static KeyValuePair<float, T> Key<T>(ulong time, T value) => new KeyValuePair<float, T>((float)(time / 1e9), value);
+        static KeyValuePair<float, T> Key<T>(ulong time, T value) =>
+            new KeyValuePair<float, T>((float)(time / 1e9), value);
     }
 }

@@ -55,7 +55,8 @@ namespace Marquetry
             foreach (int[] triangle in Triangles)
             {
                 Point a = Vertices[triangle[0]], b = Vertices[triangle[1]], c = Vertices[triangle[2]];
-                double ab = Point.Winding(a, b, point), bc = Point.Winding(b, c, point), ca = Point.Winding(c, a, point);
+                double ab = Point.Winding(a, b, point), bc = Point.Winding(b, c, point);
+                double ca = Point.Winding(c, a, point);
                 if ((ab < 0 || bc < 0 || ca < 0) != (ab > 0 || bc > 0 || ca > 0)) return true;
             }
             return false;

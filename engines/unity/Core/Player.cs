@@ -3,7 +3,7 @@ using System;
 namespace Marquetry
 {
     /// <summary>Where one character is in its clips, by the rules of docs/runtime.md. It never allocates.</summary>
-    /// <remarks>Time is in whole nanoseconds and speed in thousandths, so that every port gets the same result.</remarks>
+    /// <remarks>Time is in whole nanoseconds and speed in thousandths, so that all ports agree.</remarks>
     sealed class Player
     {
         const ulong NormalSpeed = 1000;
@@ -27,14 +27,14 @@ namespace Marquetry
         /// <summary>What to show, or null if the clip has no frames.</summary>
         public Frame Frame => Clip.Frames.Length > 0 ? Clip.Frames[FrameIndex] : null;
 
-        /// <summary>Seconds as nanoseconds. Time never runs backwards, so what is negative or NaN counts as 0.</summary>
+        /// <summary>Seconds as nanoseconds. What is negative or NaN counts as 0.</summary>
         public static ulong Nanoseconds(double seconds) => seconds > 0 ? (ulong)Math.Min(seconds * 1e9 + 0.5, 1e19) : 0;
 
         /// <summary>Rounds to the nearest thousandth from 0 to 1000. NaN counts as 0.</summary>
         public void SetSpeed(float value) =>
             speed = value > 0 ? (ulong)((double)Math.Min(value, TopSpeed) * NormalSpeed + 0.5) : 0;
 
-        /// <summary>Plays on by this time multiplied by the speed, and gives the events of every frame that began.</summary>
+        /// <summary>Plays on by this time at the speed, and gives the events of each frame that began.</summary>
         public FiredEvents Advance(ulong elapsed)
         {
             if (Paused) return default(FiredEvents);
@@ -69,7 +69,7 @@ namespace Marquetry
         /// <summary>Skips the events between. A frame that begins just then fires in the next step.</summary>
         public void Seek(ulong time) => Enter(Clip, time);
 
-        /// <summary>Switches if the step reaches the moment for it, and moves the step's end into the new clip.</summary>
+        /// <summary>Switches if the step reaches the moment, and moves the step's end into the new clip.</summary>
         FiredEvents.Range SwitchIfDue(ref ulong target)
         {
             ulong moment = waitingFor == ClipSwitch.ClipEnd ? Clip.Length : Math.Min(Clip.At(Time).Ends, Clip.Length);

@@ -44,7 +44,9 @@ namespace Marquetry
             atlas.pixelsPerUnit = pixelsPerUnit;
             atlas.defaultMaterial = AssetDatabase.GetBuiltinExtraResource<Material>("Sprites-Default.mat");
             atlas.pages = pages;
-            atlas.sprites = manifest.Sprites.Select(sprite => AddSprite(context, atlas, sprite, manifest.Pages)).ToArray();
+            atlas.sprites = manifest.Sprites
+                .Select(sprite => AddSprite(context, atlas, sprite, manifest.Pages))
+                .ToArray();
             atlas.clips = manifest.Clips.Select((clip, index) => AddClip(context, atlas, clip, index)).ToArray();
 
             if (nativeAssets) NativeImport.Add(context, manifest, atlas);
@@ -56,7 +58,8 @@ namespace Marquetry
             }
         }
 
-        static MarquetrySprite AddSprite(AssetImportContext context, MarquetryAtlas atlas, SpriteData data, Page[] pages)
+        static MarquetrySprite AddSprite(
+            AssetImportContext context, MarquetryAtlas atlas, SpriteData data, Page[] pages)
         {
             Batch[] batches = Batch.Of(data, pages);
             var sprite = ScriptableObject.CreateInstance<MarquetrySprite>();

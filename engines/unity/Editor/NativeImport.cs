@@ -6,7 +6,7 @@ using UnityEngine;
 
 namespace Marquetry
 {
-    /// <summary>Makes Unity's own Sprites and AnimationClips where they show the art exactly, and names the rest.</summary>
+    /// <summary>Makes Unity's own Sprites and AnimationClips where they show the art exactly.</summary>
     static class NativeImport
     {
         public static void Add(AssetImportContext context, Manifest manifest, MarquetryAtlas atlas)
@@ -22,7 +22,8 @@ namespace Marquetry
             }
             foreach (Clip clip in manifest.Clips)
             {
-                Keyframes keys = clip.Frames.All(frame => sprites.ContainsKey(frame.Sprite)) ? Keyframes.Of(clip) : null;
+                bool showable = clip.Frames.All(frame => sprites.ContainsKey(frame.Sprite));
+                Keyframes keys = showable ? Keyframes.Of(clip) : null;
                 if (keys != null) AddClip(context, clip, keys, sprites);
                 else leftOut.Add(clip.Name);
             }
@@ -46,13 +47,16 @@ namespace Marquetry
             return sprite;
         }
 
-        static void AddClip(AssetImportContext context, Clip data, Keyframes keys, Dictionary<SpriteData, Sprite> sprites)
+        static void AddClip(
+            AssetImportContext context, Clip data, Keyframes keys, Dictionary<SpriteData, Sprite> sprites)
         {
             var clip = new AnimationClip { name = data.Name, frameRate = Keyframes.Rate };
             AnimationUtility.SetObjectReferenceCurve(
                 clip,
                 EditorCurveBinding.PPtrCurve("", typeof(SpriteRenderer), "m_Sprite"),
-                keys.Sprites.Select(key => new ObjectReferenceKeyframe { time = key.Key, value = sprites[key.Value] }).ToArray());
+                keys.Sprites
+                    .Select(key => new ObjectReferenceKeyframe { time = key.Key, value = sprites[key.Value] })
+                    .ToArray());
             AnimationUtility.SetAnimationEvents(clip, keys.Events.Select(key => new AnimationEvent
             {
                 time = key.Key,

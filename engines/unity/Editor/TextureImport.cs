@@ -8,7 +8,8 @@ namespace Marquetry
 {
     static class TextureImport
     {
-        public static PageTextures Add(AssetImportContext context, Bundle bundle, Page page, int index, FilterMode filter)
+        public static PageTextures Add(
+            AssetImportContext context, Bundle bundle, Page page, int index, FilterMode filter)
         {
             var textures = page.Images.Keys.ToDictionary(map => map, map =>
             {
@@ -25,7 +26,8 @@ namespace Marquetry
                 color = textures[Page.ColorMap],
                 maps = textures
                     .Where(map => map.Key != Page.ColorMap)
-                    .Select(map => new SecondarySpriteTexture { name = Page.ShaderProperty(map.Key), texture = map.Value })
+                    .Select(map =>
+                        new SecondarySpriteTexture { name = Page.ShaderProperty(map.Key), texture = map.Value })
                     .ToArray(),
             };
         }

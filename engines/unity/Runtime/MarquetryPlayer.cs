@@ -53,7 +53,7 @@ namespace Marquetry
         /// <summary>Changes clip. A loop that is playing plays on, so a game may ask for it on every update.</summary>
         /// <param name="next">A clip of any atlas.</param>
         /// <param name="when">When to change.</param>
-        /// <param name="inPhase">Enter as far through as the old clip is, so a walk becomes a run on the same foot.</param>
+        /// <param name="inPhase">Enter as far through as the old clip is, to keep the same foot.</param>
         public void Play(MarquetryClip next, ClipSwitch when = ClipSwitch.NextFrame, bool inPhase = false)
         {
             if (next == null) throw new ArgumentNullException(nameof(next));
@@ -67,7 +67,8 @@ namespace Marquetry
         public void Play(string clipName, ClipSwitch when = ClipSwitch.NextFrame, bool inPhase = false)
         {
             MarquetryClip next = clip != null ? clip.atlas.FindClip(clipName) : null;
-            if (next == null) throw new ArgumentException($"The current atlas has no clip \"{clipName}\".", nameof(clipName));
+            if (next == null)
+                throw new ArgumentException($"The current atlas has no clip \"{clipName}\".", nameof(clipName));
             Play(next, when, inPhase);
         }
 

@@ -44,21 +44,25 @@ namespace Marquetry.Tests
                 Piece[] pieces = sprites.SelectMany(sprite => sprite.Pieces).ToArray();
                 Check(pieces.Any(piece => piece.Turns != 0), "no turns");
                 Check(pieces.Any(piece => piece.HasMesh), "no meshes");
-                Check(pieces.Any(piece => piece.Turns == 0 && piece.Canvas.Width > piece.Texels.Width), "none stretched");
-                Check(sprites.Any(sprite => sprite.Pieces.Any(piece => piece.Page != sprite.Pieces[0].Page)), "none split");
+                Check(pieces.Any(piece => piece.Turns == 0 && piece.Canvas.Width > piece.Texels.Width),
+                    "none stretched");
+                Check(sprites.Any(sprite => sprite.Pieces.Any(piece => piece.Page != sprite.Pieces[0].Page)),
+                    "none split");
             });
         }
 
         void DrawsSources(bool paged)
         {
             Equal(manifest.Pages.Length > 1, paged);
-            Equal(manifest.Sprites.Length, Directory.GetFiles($"{folder}/../sources/color", "*", SearchOption.AllDirectories).Length);
+            Equal(manifest.Sprites.Length,
+                Directory.GetFiles($"{folder}/../sources/color", "*", SearchOption.AllDirectories).Length);
             foreach (SpriteData sprite in manifest.Sprites)
             foreach (string map in manifest.Pages[0].Images.Keys)
             {
                 var drawn = new uint[sprite.Width * sprite.Height];
                 uint[][] texels = manifest.Pages.Select(page => Texels(page, map)).ToArray();
-                Raster.Draw(Batch.Of(sprite, manifest.Pages), sprite.Width, sprite.Height, point => point, (pixel, batch, u, v) =>
+                Batch[] batches = Batch.Of(sprite, manifest.Pages);
+                Raster.Draw(batches, sprite.Width, sprite.Height, point => point, (pixel, batch, u, v) =>
                 {
                     uint texel = texels[batch.Page][Raster.Texel(manifest.Pages[batch.Page], u, v)];
                     if (!IsVisible(texel)) return;
@@ -85,7 +89,8 @@ namespace Marquetry.Tests
                 for (int up = 0; up < rect.Height; up++)
                 {
                     int row = (page.Height - 1 - (int)rect.Y - up) * page.Width + (int)rect.X;
-                    Array.Copy(Texels(page, Page.ColorMap), row, drawn, (bottom - up) * sprite.Width + left, (int)rect.Width);
+                    Array.Copy(Texels(page, Page.ColorMap), row,
+                        drawn, (bottom - up) * sprite.Width + left, (int)rect.Width);
                 }
                 Compare(sprite, Page.ColorMap, drawn);
             }
@@ -124,7 +129,8 @@ namespace Marquetry.Tests
                 // A normal means nothing where there is no colour to light.
                 if (map == Page.NormalMap && !IsVisible(color[pixel])) continue;
                 if (drawn[pixel] != source[pixel] && (IsVisible(drawn[pixel]) || IsVisible(source[pixel])))
-                    throw new Exception($"{sprite.Name}, {map}, pixel {pixel}: {drawn[pixel]:X8} for {source[pixel]:X8}");
+                    throw new Exception(
+                        $"{sprite.Name}, {map}, pixel {pixel}: {drawn[pixel]:X8} for {source[pixel]:X8}");
             }
         }
 

@@ -7,12 +7,16 @@ namespace Marquetry.Tests
 {
     static class GeometryTests
     {
-        const string TwoPages = "'pages':[{'size':[4,4],'images':{'color':'a'}},{'size':[4,4],'images':{'color':'b'}}],";
+        const string TwoPages =
+            "'pages':[{'size':[4,4],'images':{'color':'a'}},{'size':[4,4],'images':{'color':'b'}}],";
 
         public static void Run()
         {
             // The canvas is "abc" over "def". Each string is how it lies on the page, row by row.
-            string[] stored = { "abc.def.", "da..eb..fc", "fed.cba.", "cf..be..ad", "cba.fed.", "fc..eb..da", "def.abc.", "ad..be..cf" };
+            string[] stored =
+            {
+                "abc.def.", "da..eb..fc", "fed.cba.", "cf..be..ad", "cba.fed.", "fc..eb..da", "def.abc.", "ad..be..cf",
+            };
             for (int way = 0; way < stored.Length; way++)
                 Test($"orientation {way} draws upright", () => DrawsUpright(way % 4, way >= 4, stored[way]));
 
@@ -20,14 +24,16 @@ namespace Marquetry.Tests
             {
                 Equal(CountJunctions(Wall(asMeshes: false)), 0);
                 Equal(CountFlaws(Wall(asMeshes: false)), 0);
-                Check(CountJunctions(Wall(asMeshes: true)) > 0 && CountFlaws(Wall(asMeshes: true)) > 0, "plain quads pass");
+                Check(CountJunctions(Wall(asMeshes: true)) > 0 && CountFlaws(Wall(asMeshes: true)) > 0,
+                    "plain quads pass");
             });
             Test("fractional pieces meet and cover the canvas once", () =>
             {
                 Manifest manifest = Manifest.Parse(Fixture("v1-diced.json"));
                 Batch[] batches = Batch.Of(manifest.Sprites[0], manifest.Pages);
                 var counts = new int[16 * 12];
-                Raster.Draw(batches, 16, 12, at => new Point(4 * at.X, 4 * at.Y), (pixel, batch, u, v) => counts[pixel]++);
+                Raster.Draw(batches, 16, 12, at => new Point(4 * at.X, 4 * at.Y),
+                    (pixel, batch, u, v) => counts[pixel]++);
                 Same(counts.Distinct(), 1);
                 Equal(CountJunctions(batches), 0);
             });
@@ -47,7 +53,8 @@ namespace Marquetry.Tests
                 Equal(fox.Sprites[2].HitTest(new Point(4, 4)), false);
             });
             Test("without a mask, a mesh is hit inside its triangles", () =>
-                Same(new[] { 5f, 15, -1, float.NaN }.Select(at => fox.Sprites[1].HitTest(new Point(at, at))), true, false, false, false));
+                Same(new[] { 5f, 15, -1, float.NaN }.Select(at => fox.Sprites[1].HitTest(new Point(at, at))),
+                    true, false, false, false));
             Test("the pivot is at the origin, and y is up", () =>
             {
                 Placement placement = Placement.AtPivot(fox.Sprites[0], 2);
@@ -73,7 +80,8 @@ namespace Marquetry.Tests
             foreach (Batch batch in batches)
             for (int i = 0; i < batch.Indices.Count; i++)
             {
-                Point a = batch.Positions[batch.Indices[i]], b = batch.Positions[batch.Indices[i % 3 == 2 ? i - 2 : i + 1]];
+                Point a = batch.Positions[batch.Indices[i]];
+                Point b = batch.Positions[batch.Indices[i % 3 == 2 ? i - 2 : i + 1]];
                 if (a.X == b.X) count += columns[a.X].Count(y => (y - a.Y) * (y - b.Y) < 0);
                 if (a.Y == b.Y) count += rows[a.Y].Count(x => (x - a.X) * (x - b.X) < 0);
             }
@@ -82,8 +90,10 @@ namespace Marquetry.Tests
 
         static void DrawsUpright(int turns, bool mirrored, string page)
         {
-            Manifest manifest = ManifestOf(TwoPages + "'sprites':[{'name':'s','size':[3,2],'pieces':[{'page':1,'canvas':[0,0,3,2]," +
-                $"'texels':[0,0,{(turns % 2 == 0 ? "3,2" : "2,3")}],'turns':{turns},'mirrored':{(mirrored ? "true" : "false")}" + "}]}]");
+            Manifest manifest = ManifestOf(TwoPages +
+                "'sprites':[{'name':'s','size':[3,2],'pieces':[{'page':1,'canvas':[0,0,3,2]," +
+                $"'texels':[0,0,{(turns % 2 == 0 ? "3,2" : "2,3")}],'turns':{turns}," +
+                $"'mirrored':{(mirrored ? "true" : "false")}" + "}]}]");
             var drawn = new char[6];
             Raster.Draw(Batch.Of(manifest.Sprites[0], manifest.Pages), 3, 2, at => at,
                 (pixel, batch, u, v) => drawn[pixel] = page[Raster.Texel(manifest.Pages[batch.Page], u, v)]);
@@ -98,11 +108,14 @@ namespace Marquetry.Tests
             for (int y = 0; y < 120; y += 4)
             for (int x = 0, width = new[] { 120, 15, 40, 24 }[y / 4 % 4]; x < 120; x += width)
             {
-                string mesh = $",'mesh':{{'vertices':[[{x},{y}],[{x + width},{y}],[{x + width},{y + 4}],[{x},{y + 4}]]," +
+                string mesh =
+                    $",'mesh':{{'vertices':[[{x},{y}],[{x + width},{y}],[{x + width},{y + 4}],[{x},{y + 4}]]," +
                     "'triangles':[[0,1,2],[0,2,3]]}";
-                pieces.Add($"{{'page':{y / 4 % 2},'canvas':[{x},{y},{width},4],'texels':[0,0,1,1]{(asMeshes ? mesh : "")}" + "}");
+                string quad = $"'page':{y / 4 % 2},'canvas':[{x},{y},{width},4],'texels':[0,0,1,1]";
+                pieces.Add("{" + quad + (asMeshes ? mesh : "") + "}");
             }
-            Manifest manifest = ManifestOf(TwoPages + "'sprites':[{'name':'s','size':[120,120],'pieces':[" + string.Join(",", pieces) + "]}]");
+            Manifest manifest = ManifestOf(TwoPages +
+                "'sprites':[{'name':'s','size':[120,120],'pieces':[" + string.Join(",", pieces) + "]}]");
             return Batch.Of(manifest.Sprites[0], manifest.Pages);
         }
 

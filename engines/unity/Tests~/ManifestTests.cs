@@ -83,7 +83,8 @@ namespace Marquetry.Tests
                 string old = Damage[row, 0].Replace('\'', '"'), damage = Damage[row, 1].Replace('\'', '"');
                 Test($"{damage} is refused", () =>
                 {
-                    string message = Refusal(() => Manifest.Parse((fox.Contains(old) ? fox : badge).Replace(old, damage)));
+                    string message = Refusal(() =>
+                        Manifest.Parse((fox.Contains(old) ? fox : badge).Replace(old, damage)));
                     Check(message != null && message.Contains(Damage[row, 2]), $"the error is: {message}");
                 });
             }
@@ -100,7 +101,8 @@ namespace Marquetry.Tests
                 foreach (string other in new[] { "", "0", "9", "-", "\"", "]" })
                 {
                     Manifest manifest = null;
-                    if (Refusal(() => manifest = Manifest.Parse(text.Remove(at, 1).Insert(at, other))) != null) continue;
+                    if (Refusal(() => manifest = Manifest.Parse(text.Remove(at, 1).Insert(at, other))) != null)
+                        continue;
                     foreach (SpriteData sprite in manifest.Sprites) Batch.Of(sprite, manifest.Pages);
                     foreach (Clip clip in manifest.Clips) new Player(clip).Advance(ulong.MaxValue);
                 }

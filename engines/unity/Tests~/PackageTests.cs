@@ -11,7 +11,8 @@ namespace Marquetry.Tests
         // Unity cannot write into a package from a git URL, and ignores whatever in it has no .meta file.
         public static void Run() => Test("every asset has a .meta file with its own GUID, and no other is left", () =>
         {
-            ILookup<bool, string> isMeta = Assets($"{Repository}/engines/unity").ToLookup(path => Path.GetExtension(path) == ".meta");
+            ILookup<bool, string> isMeta = Assets($"{Repository}/engines/unity")
+                .ToLookup(path => Path.GetExtension(path) == ".meta");
             var wanted = new HashSet<string>(isMeta[false].Select(path => path + ".meta"));
             wanted.SymmetricExceptWith(isMeta[true]);
             Same(wanted);

@@ -38,7 +38,8 @@ namespace Marquetry.Tests
             Test("the longest clip is cut off, and a step is at most 100 days", () =>
             {
                 var player = new Player(ManifestOf(@"'sprites':[{'name':'s','size':[1,1]}],
-                    'animations':[{'name':'a','repeat':4294967295,'frames':[{'sprite':'s','ms':4294967295}]}]").Clips[0]);
+                    'animations':[{'name':'a','repeat':4294967295,
+                        'frames':[{'sprite':'s','ms':4294967295}]}]").Clips[0]);
                 player.SetSpeed(float.PositiveInfinity);
                 player.Advance(ulong.MaxValue);
                 Equal(player.Time, 8640000000000000UL);
@@ -115,7 +116,8 @@ namespace Marquetry.Tests
 
         static void CheckNamed<T>(Named<T>[] actual, Func<T, T> flip, Json expected, Func<Json, T> read) => Same(
             actual.Select(item => new Named<T>(item.Name, flip(item.Value))),
-            expected.Each(pair => pair.Each(part => part)).Select(pair => new Named<T>(pair[0].Text, read(pair[1]))).ToArray());
+            expected.Each(pair => pair.Each(part => part))
+                .Select(pair => new Named<T>(pair[0].Text, read(pair[1]))).ToArray());
 
         static void Exercise(Player player, Clip[] all)
         {

@@ -3,7 +3,7 @@ using System.Linq;
 
 namespace Marquetry.Tests
 {
-    /// <summary>Draws as a GPU does: vertices rounded to a subpixel grid, the top-left rule, back faces culled.</summary>
+    /// <summary>Draws as a GPU does: a subpixel grid, the top-left rule, back faces culled.</summary>
     static class Raster
     {
         const long Subpixels = 256;
@@ -22,15 +22,19 @@ namespace Marquetry.Tests
                     double area = Edge(xs, ys, a, b, xs[c], ys[c]);
                     if (area <= 0) continue;
                     long[] across = { xs[a], xs[b], xs[c] }, down = { ys[a], ys[b], ys[c] };
-                    long left = Math.Max(0, across.Min() / Subpixels), right = Math.Min(width - 1, across.Max() / Subpixels);
-                    long top = Math.Max(0, down.Min() / Subpixels), bottom = Math.Min(height - 1, down.Max() / Subpixels);
+                    long left = Math.Max(0, across.Min() / Subpixels);
+                    long right = Math.Min(width - 1, across.Max() / Subpixels);
+                    long top = Math.Max(0, down.Min() / Subpixels);
+                    long bottom = Math.Min(height - 1, down.Max() / Subpixels);
                     Point uvA = batch.Uvs[a], uvB = batch.Uvs[b], uvC = batch.Uvs[c];
                     for (long y = top; y <= bottom; y++)
                     for (long x = left; x <= right; x++)
                     {
                         long px = x * Subpixels + Subpixels / 2, py = y * Subpixels + Subpixels / 2;
-                        long wa = Edge(xs, ys, b, c, px, py), wb = Edge(xs, ys, c, a, px, py), wc = Edge(xs, ys, a, b, px, py);
-                        if (!Inside(xs, ys, b, c, wa) || !Inside(xs, ys, c, a, wb) || !Inside(xs, ys, a, b, wc)) continue;
+                        long wa = Edge(xs, ys, b, c, px, py), wb = Edge(xs, ys, c, a, px, py);
+                        long wc = Edge(xs, ys, a, b, px, py);
+                        if (!Inside(xs, ys, b, c, wa) || !Inside(xs, ys, c, a, wb) || !Inside(xs, ys, a, b, wc))
+                            continue;
                         double u = ((double)uvA.X * wa + (double)uvB.X * wb + (double)uvC.X * wc) / area;
                         double v = ((double)uvA.Y * wa + (double)uvB.Y * wb + (double)uvC.Y * wc) / area;
                         shade((int)(y * width + x), batch, u, v);

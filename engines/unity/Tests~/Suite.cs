@@ -20,27 +20,33 @@ namespace Marquetry.Tests
             CultureInfo.CurrentCulture = new CultureInfo("tr-TR");
             Test("the culture is awkward", () => Equal($"{0.5} {"i".ToUpper()}", "0,5 \u0130"));
 
-            ManifestTests.Run();
-            BundleTests.Run();
-            GeometryTests.Run();
-            ExampleTests.Run();
-            PlayerTests.Run();
-            PackageTests.Run();
+            Action[] groups =
+            {
+                ManifestTests.Run, BundleTests.Run, GeometryTests.Run,
+                ExampleTests.Run, PlayerTests.Run, PackageTests.Run,
+            };
+            foreach (Action group in groups) Attempt($"setting up {group.Method.DeclaringType.Name}", group);
             Console.WriteLine($"{passed} passed, {failed} failed");
             return failed == 0 ? 0 : 1;
         }
 
         public static void Test(string name, Action body)
         {
+            if (Attempt(name, body)) passed++;
+        }
+
+        static bool Attempt(string name, Action body)
+        {
             try
             {
                 body();
-                passed++;
+                return true;
             }
             catch (Exception error)
             {
                 Console.WriteLine($"FAILED {name}: {error}");
                 failed++;
+                return false;
             }
         }
 
@@ -53,7 +59,8 @@ namespace Marquetry.Tests
             Check(EqualityComparer<T>.Default.Equals(actual, expected), $"got {actual}, expected {expected}");
 
         public static void Same<T>(IEnumerable<T> actual, params T[] expected) =>
-            Check(actual.SequenceEqual(expected), $"got [{string.Join(" ", actual)}], expected [{string.Join(" ", expected)}]");
+            Check(actual.SequenceEqual(expected),
+                $"got [{string.Join(" ", actual)}], expected [{string.Join(" ", expected)}]");
 
         /// <summary>The message with which the input is refused, or null if it is taken.</summary>
         public static string Refusal(Action read)
@@ -69,7 +76,8 @@ namespace Marquetry.Tests
             }
         }
 
-        public static string Fixture(string name) => File.ReadAllText($"{Repository}/crates/atlas/tests/fixtures/{name}");
+        public static string Fixture(string name) =>
+            File.ReadAllText($"{Repository}/crates/atlas/tests/fixtures/{name}");
 
         /// <summary>A manifest with these fields, written with single quotes.</summary>
         public static Manifest ManifestOf(string fields) =>

@@ -24,7 +24,12 @@ namespace UnityEngine
     public enum TextureFormat { RGBA32 }
     public enum TextureWrapMode { Clamp }
 
-    public struct Vector2 { public static Vector2 zero, one; public float x, y; public extern Vector2(float x, float y); }
+    public struct Vector2
+    {
+        public static Vector2 zero, one;
+        public float x, y;
+        public extern Vector2(float x, float y);
+    }
     public struct Vector2Int { public int x, y; public extern Vector2Int(int x, int y); }
     public struct Vector3 { public static Vector3 back; public float x, y; public extern Vector3(float x, float y); }
     public struct Vector4 { public extern Vector4(float x, float y, float z = 0, float w = 0); }
@@ -125,7 +130,11 @@ namespace UnityEngine
         public extern void SetPropertyBlock(MaterialPropertyBlock properties, int materialIndex);
     }
     public class SpriteRenderer : Component { }
-    public class CanvasRenderer : Component { public extern Color GetColor(); public extern void SetColor(Color color); }
+    public class CanvasRenderer : Component
+    {
+        public extern Color GetColor();
+        public extern void SetColor(Color color);
+    }
     public class AnimationClip : Object { public float frameRate; }
     public class AnimationEvent
     {
@@ -176,7 +185,10 @@ namespace UnityEditor
         public extern bool ApplyModifiedPropertiesWithoutUndo();
         public extern void Dispose();
     }
-    public struct EditorCurveBinding { public static extern EditorCurveBinding PPtrCurve(string path, Type type, string name); }
+    public struct EditorCurveBinding
+    {
+        public static extern EditorCurveBinding PPtrCurve(string path, Type type, string name);
+    }
     public struct ObjectReferenceKeyframe { public float time; public Object value; }
     public class AnimationClipSettings { public bool loopTime; }
     public static class AnimationUtility
@@ -190,7 +202,10 @@ namespace UnityEditor
 
     namespace AssetImporters
     {
-        public class ScriptedImporterAttribute : Attribute { public ScriptedImporterAttribute(int version, string ext) { } }
+        public class ScriptedImporterAttribute : Attribute
+        {
+            public ScriptedImporterAttribute(int version, string ext) { }
+        }
         public abstract class ScriptedImporter : Object { public abstract void OnImportAsset(AssetImportContext ctx); }
         public class AssetImportContext
         {
