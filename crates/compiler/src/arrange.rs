@@ -22,29 +22,29 @@ pub(crate) fn arrange(
 ) -> Result<Arranged, Error> {
     let options = settings.pages.layout_options(settings.paint.padding);
     let limit = PageLimit::of(&options)?;
-    let lay_out = |cut: &dyn Fn() -> Cut| {
-        progress.begin(Stage::Cut, 1);
-        let cut = cut();
+    let lay_out = |cut: Cut| {
         progress.begin(Stage::Place, 1);
         place(cut, together, &options, settings.format.exporter().turn.unwrap_or(1))
     };
     progress.begin(Stage::Cut, 1);
     let cut = cut::cut(sprites, settings, limit.size)?;
-    let plain = lay_out(&|| cut.clone());
     if settings.mode != Mode::Polygon {
-        return plain.map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None });
+        return lay_out(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None });
     }
 
     let drawn_pixels =
         cut.pieces.iter().flatten().map(|piece| piece.canvas.width as u64 * piece.canvas.height as u64).sum();
-    let as_rectangles = plain.ok().map(|(_, placed)| Cost { texels: placed.texels(), drawn_pixels });
-    let vertices = settings.vertices.unwrap_or(Settings::VERTICES);
-    let roomy = lay_out(&|| polygon::outline(polygon::refit(&cut, options.rotate, limit), vertices));
+    let as_rectangles = lay_out(cut.clone()).ok().map(|(_, placed)| Cost { texels: placed.texels(), drawn_pixels });
+    let nest = |cut: Cut| {
+        progress.begin(Stage::Cut, 1);
+        lay_out(polygon::outline(cut, settings.vertices.unwrap_or(Settings::VERTICES)))
+    };
+    let roomy = nest(polygon::refit(&cut, options.rotate, limit));
     // Sprites that hardly nest may lose more to their fringes than they gain. Without those, their boxes are rect
     // mode's, and nesting is never worse than packing the boxes.
     let (cut, placed) = match roomy {
         Ok((_, ref placed)) if as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels) => roomy?,
-        _ => lay_out(&|| polygon::outline(cut.clone(), vertices))?,
+        _ => nest(cut)?,
     };
     Ok(Arranged { cut, placed, as_rectangles })
 }

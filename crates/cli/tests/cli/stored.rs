@@ -71,9 +71,12 @@ fn inspect_sums_up_and_outlines() {
 }
 
 #[test]
-fn a_version_1_bundle_opens_whole() {
-    let dir = Scratch::new();
-    let (bundle, sources) =
-        (repository("crates/cli/tests/fixtures/v1.marq"), repository("crates/cli/tests/fixtures/v1"));
-    assert_eq!(dir.exits_on(0, "verify --json", &[&bundle, &sources]).json()["sprites"], 6);
+fn version_1_bundles_open_whole_with_the_settings_that_they_record() {
+    let fixtures = repository("crates/cli/tests/fixtures");
+    for (bundle, sources, sprites) in
+        [("v1.marq", "v1", 6), ("v1-diced.marq", "v1-lit", 29), ("v1-nested.marq", "v1-lit", 15)]
+    {
+        let verdict = Scratch::new().exits_on(0, "verify --json", &[&fixtures.join(bundle), &fixtures.join(sources)]);
+        assert_eq!(verdict.json()["sprites"], sprites);
+    }
 }

@@ -5,6 +5,7 @@ mod kind;
 mod nine_patch;
 mod pairs;
 mod raster;
+mod reader;
 mod sequence;
 
 use std::{
@@ -18,11 +19,12 @@ use marquetry_atlas::{Animation, Borders};
 use marquetry_pixels::Canvas;
 use pairs::Paired;
 use rayon::prelude::*;
+use reader::{Contents, Outcome, Reader};
 
 use crate::{
     Error, Fault, ImportSettings, Progress, Rule, Stage,
     error::refuse,
-    files::{self, Found, Opened},
+    files::{self, Found},
     maps::Maps,
     names::{a_few, natural_order},
 };
@@ -82,7 +84,7 @@ pub(crate) fn import<T: Send>(
     let outcomes: Vec<_> = paired.par_iter().map(|paired| reader.read(paired)).inspect(|_| progress.step()).collect();
 
     let (mut sprites, mut animations, mut stills, mut layers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (mut files, mut compiled, mut unread) = (HashSet::new(), Vec::new(), Vec::new());
+    let (mut files, mut passed) = (HashSet::new(), Vec::new());
     for (&Paired { file, ref maps }, outcome) in paired.iter().zip(outcomes) {
         match outcome {
             Ok(Outcome::Read(contents)) => {
@@ -96,9 +98,7 @@ pub(crate) fn import<T: Send>(
                 notes.extend(contents.notes.iter().map(|note| format!("{}: {note}", file.path.display())));
                 files.extend(maps.iter().map(|&(_, map)| map).chain([file]).map(|file| file.real_path.clone()));
             }
-            Ok(Outcome::PassedOver(Kind::Compiled)) => compiled.push(file.path.display()),
-            Ok(Outcome::PassedOver(Kind::UnreadArt)) => unread.push(file.path.display()),
-            Ok(Outcome::PassedOver(_)) => {}
+            Ok(Outcome::PassedOver(kind)) => passed.push((kind, file)),
             Err(fault) => faults.push(fault),
         }
     }
@@ -106,24 +106,17 @@ pub(crate) fn import<T: Send>(
     let mut animations = sort_by_name(animations, |animation| &animation.name, "animation", &mut faults);
     refuse(faults)?;
 
-    if !compiled.is_empty() {
-        notes.push(format!("passed over as Marquetry's own output: {}; name one directly to pack it", a_few(compiled)));
-    }
-    if !unread.is_empty() {
-        notes.push(format!("passed over as in no format that is read: {}; export art as PNG", a_few(unread)));
-    }
+    notes.extend(passed_over(&passed));
     if sprites.is_empty() {
         let inputs = a_few(inputs.iter().map(|input| input.display()));
         let message =
             format!("there is no PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file to pack in {inputs}; check the path");
         return Err(Error::Unpackable(notes.iter().fold(message, |text, note| text + "\n  " + note)));
     }
-    let used = || found.iter().filter(|file| files.contains(&file.real_path));
-    for folder in
-        inputs.iter().filter(|input| files::is_folder(input) && !used().any(|file| file.path.starts_with(input)))
-    {
-        notes.push(format!("{}: gives no sprite", folder.display()));
-    }
+    let gives_sprites =
+        |folder| found.iter().any(|file| file.path.starts_with(folder) && files.contains(&file.real_path));
+    let barren = inputs.iter().filter(|&input| files::is_folder(input) && !gives_sprites(input));
+    notes.extend(barren.map(|folder| format!("{}: gives no sprite", folder.display())));
     if settings.sequences {
         sequence::add_numbered(&stills, settings, &mut animations, &mut notes);
     }
@@ -133,6 +126,18 @@ pub(crate) fn import<T: Send>(
     notes.extend(Rule::unused(&settings.layers.layer, "layer", aliases.iter().map(String::as_str)));
     notes.extend(Rule::unused(&reader.only_layers, "only-layers", aliases.iter().map(String::as_str)));
     Ok(Imported { sprites, animations, layers, files, notes })
+}
+
+/// Notes on the files that a user may miss.
+fn passed_over(files: &[(Kind, &Found)]) -> impl Iterator<Item = String> {
+    let reasons = [
+        (Kind::Compiled, "Marquetry's own output", "name one directly to pack it"),
+        (Kind::UnreadArt, "in no format that is read", "export art as PNG"),
+    ];
+    reasons.into_iter().filter_map(|(wanted, reason, remedy)| {
+        let names = a_few(files.iter().filter(|(kind, _)| *kind == wanted).map(|(_, file)| file.path.display()));
+        (!names.is_empty()).then(|| format!("passed over as {reason}: {names}; {remedy}"))
+    })
 }
 
 /// Sorts what the files gave, with a fault for each name that is taken twice.
@@ -152,55 +157,4 @@ fn sort_by_name<T: Send>(
         }
     }
     items.into_iter().map(|(item, _)| item).collect()
-}
-
-/// What one file holds.
-struct Contents<T> {
-    sprites: Vec<Kept<T>>,
-    animations: Vec<Animation>,
-    layers: Vec<TakenLayer>,
-    notes: Vec<String>,
-}
-
-impl<T> Default for Contents<T> {
-    fn default() -> Self {
-        Self { sprites: Vec::new(), animations: Vec::new(), layers: Vec::new(), notes: Vec::new() }
-    }
-}
-
-enum Outcome<T> {
-    Read(Contents<T>),
-    PassedOver(Kind),
-}
-
-struct Reader<'a, F> {
-    settings: &'a ImportSettings,
-    only_layers: Vec<Rule<()>>,
-    /// The names of all files, since a file's meaning may depend on its neighbours.
-    names: HashSet<&'a str>,
-    keep: F,
-}
-
-impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
-    fn read(&self, &Paired { file, ref maps }: &Paired) -> Result<Outcome<T>, Fault> {
-        let opened = Opened::new(&file.path)?;
-        let contents = match Kind::of(file, opened.head()) {
-            Kind::Raster | Kind::Aseprite if file.name.contains(char::REPLACEMENT_CHARACTER) => {
-                Err("its name is not valid Unicode; rename it".into())
-            }
-            Kind::Aseprite => self.aseprite(&file.name, &opened.read_all()?),
-            Kind::Raster => {
-                let maps = maps.iter().map(|&(map, file)| {
-                    Ok(raster::MapFile { map, path: &file.path, bytes: Opened::new(&file.path)?.read_all()? })
-                });
-                self.raster(file, &opened.read_all()?, &maps.collect::<Result<Vec<_>, Fault>>()?)
-            }
-            other => return Ok(Outcome::PassedOver(other)),
-        };
-        contents.map(Outcome::Read).map_err(|message| Fault::new(&file.path, message))
-    }
-
-    fn kept(&self, source: Source) -> Result<Kept<T>, String> {
-        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)? })
-    }
 }

@@ -10,6 +10,7 @@ mod assemble;
 mod axis;
 mod blocks;
 mod budget;
+mod dicer;
 mod guillotine;
 mod matches;
 mod snap;

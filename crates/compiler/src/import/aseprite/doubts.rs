@@ -11,12 +11,24 @@ use super::{
 };
 use crate::Role;
 
+/// `by_name` is off under `--no-markup`.
 pub(super) fn of(
     document: &Document,
     layers: &[(Cast, Option<Role>)],
     markups: &[Markup],
     by_name: bool,
 ) -> Vec<String> {
+    let of_layers = layers.iter().enumerate().filter(|_| by_name).filter_map(|(index, layer @ (cast, _))| {
+        Some(format!("{:?} {}; rename it or see --layer", cast.path, of_layer(document, index, layer, markups)?))
+    });
+    of_file(document, layers, markups).map(String::from).chain(of_layers).collect()
+}
+
+fn of_file(
+    document: &Document,
+    layers: &[(Cast, Option<Role>)],
+    markups: &[Markup],
+) -> impl Iterator<Item = &'static str> {
     let pivots = markups.iter().filter(|markup| markup.pivot.is_some()).count();
     let tag_names: HashSet<&str> = document.tags().iter().map(|tag| tag.name.trim()).collect();
     let marks = |has: fn(&SliceKey) -> bool| document.slices().iter().filter(|s| s.key_at(0).is_some_and(has)).count();
@@ -33,26 +45,26 @@ pub(super) fn of(
             "several slices have nine-slice borders, and only the first counts",
         ),
     ];
-    let of_file = doubts.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into());
-    let of_layers = layers.iter().enumerate().filter(|_| by_name).filter_map(|(layer, (cast, role))| {
-        let cels = || (0..document.frames().len()).filter_map(|frame| document.cel(frame, layer));
-        let texts = || cels().filter_map(|cel| cel.user_data.text.as_deref());
-        let singular = || {
-            ["es", "s"].iter().filter_map(|plural| cast.path.strip_suffix(plural)).find_map(|name| role_in(name, &[]))
-        };
-        let doubt = match role {
-            Some(Role::Skip) if cast.is_art() && texts().any(|text| !events(text).is_empty()) => {
-                "is hidden, so its events are left out"
-            }
-            Some(Role::Color) | None if cast.is_plain() && singular().is_some() => {
-                "is taken for art, as plurals mean nothing"
-            }
-            _ if markups.iter().any(|markup| markup.broad_points.contains(&layer)) => {
-                "is taken for points, but looks like art"
-            }
-            _ => return None,
-        };
-        Some(format!("{:?} {doubt}; rename it or see --layer", cast.path))
-    });
-    of_file.chain(of_layers).collect()
+    doubts.into_iter().filter_map(|(applies, note)| applies.then_some(note))
+}
+
+fn of_layer(
+    document: &Document,
+    index: usize,
+    (cast, role): &(Cast, Option<Role>),
+    markups: &[Markup],
+) -> Option<&'static str> {
+    let cels = (0..document.frames().len()).filter_map(|frame| document.cel(frame, index));
+    let mut texts = cels.filter_map(|cel| cel.user_data.text.as_deref());
+    let mut singulars = ["es", "s"].into_iter().filter_map(|plural| cast.path.strip_suffix(plural));
+    if *role == Some(Role::Skip) && cast.is_art() && texts.any(|text| !events(text).is_empty()) {
+        Some("is hidden, so its events are left out")
+    } else if cast.is_plain() && *role != Some(Role::Skip) && singulars.any(|name| role_in(name, &[]).is_some()) {
+        Some("is taken for art, as plurals mean nothing")
+    } else {
+        markups
+            .iter()
+            .any(|markup| markup.broad_points.contains(&index))
+            .then_some("is taken for points, but looks like art")
+    }
 }

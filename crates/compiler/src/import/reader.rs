@@ -1,0 +1,59 @@
+//! Reads one file, by its kind.
+
+use std::collections::HashSet;
+
+use marquetry_atlas::Animation;
+
+use super::{Kept, Source, TakenLayer, kind::Kind, pairs::Paired, raster};
+use crate::{Fault, ImportSettings, Rule, files::Opened};
+
+/// What one file holds.
+pub(super) struct Contents<T> {
+    pub(super) sprites: Vec<Kept<T>>,
+    pub(super) animations: Vec<Animation>,
+    pub(super) layers: Vec<TakenLayer>,
+    pub(super) notes: Vec<String>,
+}
+
+impl<T> Default for Contents<T> {
+    fn default() -> Self {
+        Self { sprites: Vec::new(), animations: Vec::new(), layers: Vec::new(), notes: Vec::new() }
+    }
+}
+
+pub(super) enum Outcome<T> {
+    Read(Contents<T>),
+    PassedOver(Kind),
+}
+
+pub(super) struct Reader<'a, F> {
+    pub(super) settings: &'a ImportSettings,
+    pub(super) only_layers: Vec<Rule<()>>,
+    /// The names of all files, since a file's meaning may depend on its neighbours.
+    pub(super) names: HashSet<&'a str>,
+    pub(super) keep: F,
+}
+
+impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
+    pub(super) fn read(&self, &Paired { file, ref maps }: &Paired) -> Result<Outcome<T>, Fault> {
+        let opened = Opened::new(&file.path)?;
+        let contents = match Kind::of(file, opened.head()) {
+            Kind::Raster | Kind::Aseprite if file.name.contains(char::REPLACEMENT_CHARACTER) => {
+                Err("its name is not valid Unicode; rename it".into())
+            }
+            Kind::Aseprite => self.aseprite(&file.name, &opened.read_all()?),
+            Kind::Raster => {
+                let maps = maps.iter().map(|&(map, file)| {
+                    Ok(raster::MapFile { map, path: &file.path, bytes: Opened::new(&file.path)?.read_all()? })
+                });
+                self.raster(file, &opened.read_all()?, &maps.collect::<Result<Vec<_>, Fault>>()?)
+            }
+            other => return Ok(Outcome::PassedOver(other)),
+        };
+        contents.map(Outcome::Read).map_err(|message| Fault::new(&file.path, message))
+    }
+
+    pub(super) fn kept(&self, source: Source) -> Result<Kept<T>, String> {
+        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)? })
+    }
+}
