@@ -1,8 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const inBrowser = ["engines/pixi/src/**", "proof/stages/**"];
+
 export default [
   { ignores: ["target/", "out/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { ignores: inBrowser, languageOptions: { globals: globals.node } },
+  { files: inBrowser, languageOptions: { globals: globals.browser } },
 ];
