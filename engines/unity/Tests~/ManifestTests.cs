@@ -37,7 +37,7 @@ namespace Marquetry.Tests
             { "CEAEAFA", "Da", "does not fit" },
             { "CEAEAFA", "CE!", "no list of run lengths" },
             { "CEAEAFA", "////////////////A", "no list of run lengths" },
-            { "[[0,1,2]]", "[[0,1,2],]", "not JSON" },
+            { "[[0,1,2]]", "[[0,1 2]]", "not JSON" },
             { "'left'}", "'\\q'}", "not JSON" },
         };
 
