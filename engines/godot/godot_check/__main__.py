@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from . import art, damage, drawing, playing, tres
-from .project import ROOT, CheckError, Project
+from .project import RENDERERS, ROOT, CheckError, Project
 
 CHECKS = [
     playing.vectors,
@@ -56,12 +56,14 @@ def main() -> int:
     parser.add_argument("godot", nargs="?", type=program, default=os.getenv("GODOT", "godot"))
     built = os.getenv("MARQUETRY", str(ROOT / "target/debug/marquetry"))
     parser.add_argument("--marquetry", type=program, default=built)
+    parser.add_argument("--renderer", choices=RENDERERS, default="gl_compatibility")
     parser.add_argument("--keep", type=Path, help="a new folder to work in, which is kept")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).absolute()
+        project = Project(folder, arguments.godot, arguments.marquetry, arguments.renderer)
         try:
-            return 0 if run(Project(folder, arguments.godot, arguments.marquetry)) else 1
+            return 0 if run(project) else 1
         except CheckError as error:
             print(f"FAILED  {error}")
             return 1

@@ -12,6 +12,9 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 
+# Each renderer, and how Godot announces it. It falls back on another if it has to.
+RENDERERS = {"gl_compatibility": "- Compatibility -", "forward_plus": "- Forward+ -"}
+
 Json = dict[str, Any]
 
 
@@ -25,13 +28,14 @@ def require(condition: object, complaint: str) -> None:
 
 
 class Project:
-    def __init__(self, folder: Path, godot: str, marquetry: str) -> None:
+    def __init__(self, folder: Path, godot: str, marquetry: str, renderer: str) -> None:
         self.folder = folder
         self.art = folder / "art"
         self.res = folder / "project"
         self._game = folder / "game.pck"
         self._godot = godot
         self._marquetry = marquetry
+        self._renderer = renderer
         shutil.copytree(HERE / "project", self.res)
         shutil.copytree(HERE.parent / "addons", self.res / "addons")
 
@@ -63,7 +67,9 @@ class Project:
         game: list[str | Path] = ["--main-pack", self._game, "--fixed-fps", "60"]
         game += ["-s", script, "--", question, answer]
         if display:
-            log = self._run("xvfb-run", "-a", self._godot, "--audio-driver", "Dummy", *game)
+            drivers = ["--audio-driver", "Dummy", "--rendering-method", self._renderer]
+            log = self._run("xvfb-run", "-a", self._godot, *drivers, *game)
+            require(RENDERERS[self._renderer] in log, f"Godot chose another renderer:\n{log}")
         else:
             log = self.godot(*game)
         _require_quiet(log)
