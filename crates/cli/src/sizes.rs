@@ -37,7 +37,10 @@ fn parse(text: &str) -> Result<Vec<Line>> {
             [] => {}
             [Ok(width @ 1..), Ok(height @ 1..)] => lines.push(Line { number, size: Size::new(width, height) }),
             _ => {
-                bail!("line {number} reads {:.60?}; write two whole numbers above zero, such as \"32 48\"", line.trim())
+                bail!(
+                    "line {number} reads \"{:.60}\"; write two whole numbers above zero, such as \"32 48\"",
+                    line.trim()
+                )
             }
         }
     }

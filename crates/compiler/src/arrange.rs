@@ -12,6 +12,7 @@ pub(crate) struct Arranged {
     pub(crate) placed: Placed,
     /// What rect mode would have cost, if that was worked out on the way.
     pub(crate) as_rectangles: Option<Cost>,
+    pub(crate) note: Option<String>,
 }
 
 pub(crate) fn arrange(
@@ -29,7 +30,7 @@ pub(crate) fn arrange(
     progress.begin(Stage::Cut, 1);
     let cut = cut::cut(sprites, settings, limit.size)?;
     if settings.mode != Mode::Polygon {
-        return lay_out(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None });
+        return lay_out(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None, note: None });
     }
 
     let drawn_pixels =
@@ -37,14 +38,21 @@ pub(crate) fn arrange(
     let as_rectangles = lay_out(cut.clone()).ok().map(|(_, placed)| Cost { texels: placed.texels(), drawn_pixels });
     let nest = |cut: Cut| {
         progress.begin(Stage::Cut, 1);
-        lay_out(polygon::outline(cut, settings.vertices.unwrap_or(Settings::VERTICES)))
+        // Cocos reads vertices as integers, and so may any reader of TexturePacker's files.
+        let whole_pixels = !settings.format.exporter().holds_everything();
+        lay_out(polygon::outline(cut, settings.vertices.unwrap_or(Settings::VERTICES), whole_pixels))
     };
     let roomy = nest(polygon::refit(&cut, options.rotate, limit));
     // Sprites that hardly nest may lose more to their fringes than they gain. Without those, their boxes are rect
     // mode's, and nesting is never worse than packing the boxes.
-    let (cut, placed) = match roomy {
-        Ok((_, ref placed)) if as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels) => roomy?,
-        _ => nest(cut)?,
-    };
-    Ok(Arranged { cut, placed, as_rectangles })
+    match roomy {
+        Ok((cut, placed)) if as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels) => {
+            Ok(Arranged { cut, placed, as_rectangles, note: None })
+        }
+        _ => {
+            let note =
+                Some("these sprites hardly nest, so outlines end at the trimmed edge, with no fringe beyond it".into());
+            nest(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles, note })
+        }
+    }
 }

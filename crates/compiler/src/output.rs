@@ -1,14 +1,16 @@
 //! Where an atlas goes, and which files of an earlier run it replaces.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
 };
 
+use clap::ValueEnum;
+
 use crate::{
-    Error, Fault, StoredAtlas,
+    Error, Fault, Format, StoredAtlas,
     error::refuse,
-    export::{Exporter, File, SIGNATURE, Target, bundle},
+    export::{Exporter, File, SIGNATURE, Target, bundle, signature_of},
     files::{self, Batch, Opened},
     maps::COLOR,
 };
@@ -18,6 +20,8 @@ pub(crate) struct Output {
     pub(crate) path: PathBuf,
     pub(crate) target: Target,
     bundled: bool,
+    /// Whether the user named that very file, and so may be taken to want it replaced.
+    named: bool,
     /// The other files of the atlas that is there now.
     earlier: HashSet<PathBuf>,
 }
@@ -28,10 +32,10 @@ impl Output {
         let given = path.extension().unwrap_or_default().to_string_lossy();
         let (extension, bundled) = match (given.to_ascii_lowercase().as_str(), exporter.holds_everything()) {
             ("marq", true) => ("json".into(), true),
-            (extension, _) if extension == exporter.extension => (given.into(), false),
+            (extension, _) if extension == exporter.extension => (given.to_string(), false),
             // So that trying another --format needs no other -o.
             ("json", false) => (exporter.extension.into(), false),
-            ("txt", false) => (given.into(), false),
+            ("txt", false) => (given.to_string(), false),
             (_, true) => return Err(refused("name an output that ends in .json, or in .marq for a bundle")),
             (_, false) => return Err(refused(&format!("name an output that ends in .{}", exporter.extension))),
         };
@@ -40,8 +44,9 @@ impl Output {
         let stem = stem.ok_or_else(|| refused("name the output in valid Unicode, with no colon or backslash"))?;
 
         let target = Target { stem: stem.into(), extension };
+        let named = bundled || target.extension == given;
         let path = if bundled { path.into() } else { path.with_file_name(target.manifest(0)) };
-        let mut output = Self { path, target, bundled, earlier: HashSet::new() };
+        let mut output = Self { path, target, bundled, named, earlier: HashSet::new() };
         if !bundled {
             output.earlier = output.find_earlier(exporter);
         }
@@ -57,6 +62,8 @@ impl Output {
         // A manifest that was copied or renamed lists another atlas's pages, and those are not ours to remove.
         let listed = stored.iter().flat_map(StoredAtlas::page_files);
         let mut earlier: HashSet<PathBuf> = listed.filter(|file| self.page_number(file).is_some()).collect();
+        // libGDX's format has no place for a signature, but it is read back.
+        earlier.extend((!earlier.is_empty()).then(|| self.path.clone()));
         if exporter.holds_everything() && stored.is_none_or(|stored| !stored.is_foreign()) {
             return earlier;
         }
@@ -69,10 +76,14 @@ impl Output {
         // `hero-1.json` may also be an atlas of its own, which then has pages of its own.
         let is_ours = |page: &usize| !files::is_compiled(&self.beside(&format!("{}-{page}-0.png", self.target.stem)));
         let manifests = (1..pages).filter(is_ours).map(|page| self.beside(&self.target.manifest(page)));
-        let sprites = files::list(&self.beside(&self.target.sprite_folder()), usize::MAX);
-        let sprites = sprites.filter(|file| file.extension().is_some_and(|extension| extension == exporter.extension));
-        let texts = manifests.chain(sprites).chain([self.beside(&self.target.animations())]);
-        earlier.extend(images.chain(texts.filter(|file| is_signed(file))));
+        let texts = manifests.chain([self.beside(&self.target.animations())]).filter(|file| holds(file, SIGNATURE));
+        let folder = self.beside(&self.target.sprite_folder());
+        let sprites = files::list(&folder, usize::MAX).filter(|file| {
+            let name = file.strip_prefix(&folder).map(files::name_of).unwrap_or_default();
+            file.extension().is_some_and(|extension| extension == exporter.extension)
+                && holds(file, &signature_of(&name))
+        });
+        earlier.extend(images.chain(texts).chain(sprites));
         earlier
     }
 
@@ -106,12 +117,13 @@ impl Output {
         // An earlier page may have lost its mark to a PNG optimiser.
         let is_foreign =
             |path: &Path, taken: fn(&Path) -> bool| is_source(path) || !self.earlier.contains(path) && taken(path);
-        let is_other_text = |path: &Path| Opened::new(path).is_ok() && !is_signed(path);
+        let is_other_text = |path: &Path| Opened::new(path).is_ok() && !holds(path, SIGNATURE);
         let images = images.iter().map(|file| (self.beside(&file.name), file, files::is_art as fn(&Path) -> bool));
         // The manifest goes last, so that whoever watches it finds the rest in place.
         let texts = texts.iter().rev().map(|file| (self.beside(&file.name), file, is_other_text as fn(&Path) -> bool));
         let files: Vec<_> = images.chain(texts).collect();
-        let endangered = files.iter().filter(|(path, _, taken)| *path != self.path && is_foreign(path, *taken));
+        let endangered =
+            files.iter().filter(|(path, _, taken)| !(self.named && *path == self.path) && is_foreign(path, *taken));
         let message = "is no part of this atlas, and one would replace it; move it or choose another -o";
         refuse(endangered.map(|(path, ..)| Fault::new(path, message)).collect())?;
         for (path, file, _) in &files {
@@ -122,12 +134,23 @@ impl Output {
         let current: HashSet<&PathBuf> = files.iter().map(|(path, ..)| path).collect();
         let left_over = self.earlier.iter().filter(|file| !current.contains(file) && !is_source(file));
         let failures = left_over.filter_map(|file| Some((file.display(), files::remove(file).err()?)));
-        Ok(failures
-            .map(|(file, cause)| format!("{file}: is no longer used, but cannot be removed ({cause})"))
-            .collect())
+        let failures =
+            failures.map(|(file, cause)| format!("{file}: is no longer used, but cannot be removed ({cause})"));
+        let outdated =
+            self.other_formats().map(|file| format!("{}: its pages have been replaced; remove it", file.display()));
+        Ok(failures.chain(outdated).collect())
+    }
+
+    /// Manifests with another extension that name the same pages.
+    fn other_formats(&self) -> impl Iterator<Item = PathBuf> {
+        let extensions: BTreeSet<&str> =
+            Format::value_variants().iter().map(|format| format.exporter().extension).collect();
+        let others = extensions.into_iter().filter(|extension| !self.target.extension.eq_ignore_ascii_case(extension));
+        let files = others.map(|extension| self.beside(&format!("{}.{extension}", self.target.stem)));
+        files.filter(|file| holds(file, &self.target.image(0, COLOR)))
     }
 }
 
-fn is_signed(file: &Path) -> bool {
-    Opened::new(file).and_then(Opened::read_all).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SIGNATURE))
+fn holds(file: &Path, text: &str) -> bool {
+    Opened::new(file).and_then(Opened::read_all).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text))
 }

@@ -48,7 +48,7 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
     let together = kept_together(&prepared, settings);
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
-    let Arranged { cut, placed, as_rectangles } = arrange(&mut sprites, &together, settings, progress)?;
+    let Arranged { cut, placed, as_rectangles, note } = arrange(&mut sprites, &together, settings, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, &output, settings);
     let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
     let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
@@ -60,7 +60,7 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
         Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
         _ => notes.extend(rectangles.suggest_dicing().filter(|_| exporter.holds_everything())),
     }
-    notes.extend([exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten().chain(untidy));
+    notes.extend([note, exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten().chain(untidy));
     Ok(Summary { as_rectangles, layers: prepared.layers, notes, ..summary })
 }
 

@@ -3,7 +3,7 @@
 use marquetry_pixels::{CLEAR, Image};
 use serde_json::{Value, json};
 
-use crate::scratch::{BLUE, RED, Scratch, flat, noise, on_canvas};
+use crate::scratch::{BLUE, RED, Scratch, flat, noise, on_canvas, repository};
 
 const FORMATS: [&str; 9] = ["pixi", "phaser", "json-hash", "json-array", "libgdx", "godot", "starling", "cocos", "css"];
 
@@ -104,7 +104,33 @@ fn a_further_pages_manifest_never_replaces_a_users_file() {
     let dir = art();
     dir.write("level-1.json", "{}");
     dir.exits(1, "pack art -o level.json --format pixi --max-size 48").says(&["level-1.json"]);
-    assert_eq!(dir.files("").len(), 1);
+    dir.write("style.css", "p {}");
+    dir.exits(1, "pack art -o style.json --format css").says(&["style.css"]);
+    assert_eq!(dir.files("").len(), 2);
+}
+
+#[test]
+fn a_users_copy_of_a_resource_stays_and_an_outdated_format_is_mentioned() {
+    let dir = art();
+    dir.run("pack art -o a.json --format godot");
+    dir.write("a.sprites/mine.tres", dir.read("a.sprites/z.tres"));
+    dir.run("pack art -o a.json --format godot");
+    assert!(dir.path("a.sprites/mine.tres").exists());
+    for _ in 0..2 {
+        dir.run("pack art -o a.json --format libgdx").says(&["a.tres: its pages have been replaced"]);
+    }
+}
+
+#[test]
+fn polygons_for_other_engines_lie_on_whole_pixels() {
+    let (dir, sprites) = (Scratch::new(), repository("examples/sprites"));
+    dir.exits_on(0, "pack -o a.json --format json-array --mode polygon --effort fast", &[&sprites]);
+    dir.exits_on(0, "verify a.json", &[&sprites]);
+    let sheet = read_json(&dir, "a.json");
+    let vertices =
+        sheet["frames"].as_array().unwrap().iter().filter_map(|frame| frame["vertices"].as_array()).flatten();
+    let coordinates: Vec<f64> = vertices.flat_map(|vertex| [0, 1].map(|axis| vertex[axis].as_f64().unwrap())).collect();
+    assert!(coordinates.len() > 1000 && coordinates.iter().all(|at| at.fract() == 0.0));
 }
 
 /// A page of 2 x 1 holding a sprite that is red above blue, at 1, 1 on a canvas of 3 x 5.
@@ -130,6 +156,7 @@ fn other_packers_atlases_are_read() {
         foreign(page, &manifest.replace("sheet.png", "../sheet.png")).exits(1, "inspect sheet.txt").says(&["outside"]);
     }
     foreign([RED; 2], &new.replace("0,0,1,2", "0,0,x")).exits(1, "inspect sheet.txt").says(&["line 3"]);
+    foreign([RED; 2], &format!("{new}a:b\nbounds:1,0,1,1")).exits(1, "inspect sheet.txt").says(&["line 8 repeats"]);
     for other in ["{\"name\": \"a package\"}", "plain words", ""] {
         foreign([RED; 2], other)
             .exits(1, "inspect sheet.txt")

@@ -8,6 +8,11 @@ use crate::{Error, Mode, Settings, maps::COLOR};
 /// Every file of another engine's format holds this, by which a later run knows what it may replace.
 pub(crate) const SIGNATURE: &str = "Marquetry";
 
+/// The signature of a sprite's own file. It holds the name, so that a copy which a user has made is not taken for ours.
+pub(crate) fn signature_of(sprite: &str) -> String {
+    super::text::json(&format!("{SIGNATURE}: {sprite}"))
+}
+
 pub(crate) struct Exporter {
     pub(crate) name: &'static str,
     pub(crate) extension: &'static str,
@@ -34,6 +39,8 @@ pub(super) enum Can {
     /// Lists of frames on one page.
     AnimationsOnAPage,
     Timing,
+    /// Not an ability but a lack: a name cannot hold a colon.
+    NoColons,
 }
 
 /// The names of an atlas's files.
@@ -127,6 +134,11 @@ impl Exporter {
                 "events, boxes and points",
                 Can::Everything,
                 frames.any(|f| f.events.len() + f.boxes.len() + f.points.len() > 0),
+            ),
+            (
+                "colons in names, which become %3A",
+                Can::Everything,
+                self.can.contains(&Can::NoColons) && sprites().any(|sprite| sprite.name.contains(':')),
             ),
             ("hit masks", Can::Everything, sprites().any(|sprite| sprite.hit_mask.is_some())),
             (

@@ -9,6 +9,7 @@ use super::{
     Exporter, File, SIGNATURE, Target,
     exporter::Can,
     quad::{Quad, played},
+    signature_of,
     text::{json, lines},
 };
 use crate::{
@@ -32,13 +33,14 @@ pub(super) const EXPORTER: Exporter = Exporter {
 fn write(atlas: &Atlas, target: &Target) -> Result<Vec<File>, String> {
     let sprites = Quad::all(atlas).map(|quad| {
         let name = &quad.sprite.name;
-        if !stays_inside(name) {
+        // Godot takes a backslash for a separator on every system.
+        if !stays_inside(name) || name.contains('\\') {
             return Err(format!("the sprite {name:?} cannot be a file of its own; rename it"));
         }
         let pages = pages(atlas, [quad.piece.page], &"../".repeat(name.split('/').count()));
         let text = format!(
             "[gd_resource type=\"AtlasTexture\" format=3]\n\n{pages}{}{}",
-            main_section(),
+            main_section(&signature_of(name)),
             properties(atlas, quad)
         );
         Ok(File::new(format!("{}/{name}.tres", target.sprite_folder()), text))
@@ -47,8 +49,8 @@ fn write(atlas: &Atlas, target: &Target) -> Result<Vec<File>, String> {
 }
 
 /// Godot keeps metadata when it saves a resource again, but not comments.
-fn main_section() -> String {
-    format!("[resource]\nmetadata/_made_by = \"{SIGNATURE}\"\n")
+fn main_section(signature: &str) -> String {
+    format!("[resource]\nmetadata/_made_by = {signature}\n")
 }
 
 fn is_lit(atlas: &Atlas) -> bool {
@@ -115,6 +117,6 @@ fn sprite_frames(atlas: &Atlas) -> String {
         format!("{{\"frames\": {frames}, \"loop\": {loops}, \"name\": &{name}, \"speed\": {speed:?}}}")
     });
     let pages = pages(atlas, shown.iter().map(|&id| quads[id].piece.page).collect::<BTreeSet<_>>(), "");
-    let (main, animations) = (main_section(), lines(['[', ']'], animations));
+    let (main, animations) = (main_section(&json(SIGNATURE)), lines(['[', ']'], animations));
     format!("[gd_resource type=\"SpriteFrames\" format=3]\n\n{pages}{textures}{main}animations = {animations}\n")
 }

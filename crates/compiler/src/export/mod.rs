@@ -13,7 +13,7 @@ mod text;
 mod texture_packer;
 
 use clap::ValueEnum;
-pub(crate) use exporter::{Exporter, SIGNATURE, Target};
+pub(crate) use exporter::{Exporter, SIGNATURE, Target, signature_of};
 pub(crate) use own::bundle;
 
 /// A kind of manifest.

@@ -130,7 +130,7 @@ fn is_clutter(name: &OsStr) -> bool {
         || ["~", ".bak", ".orig", ".tmp"].iter().any(|ending| name.ends_with(ending))
 }
 
-fn name_of(relative: &Path) -> String {
+pub(crate) fn name_of(relative: &Path) -> String {
     slashed(&relative.with_extension(""))
 }
 

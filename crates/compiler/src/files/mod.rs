@@ -4,6 +4,6 @@ mod find;
 mod read;
 mod write;
 
-pub(crate) use find::{Found, find, is_folder, list, real_path};
+pub(crate) use find::{Found, find, is_folder, list, name_of, real_path};
 pub(crate) use read::{Opened, is_art, is_compiled};
 pub(crate) use write::{Batch, remove};

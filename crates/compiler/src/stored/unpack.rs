@@ -3,8 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use marquetry_atlas::Alpha;
-use marquetry_pixels::{PngKind, encode_png};
+use marquetry_atlas::{Alpha, Sprite};
+use marquetry_pixels::{Format, PngKind, encode_png};
 use rayon::prelude::*;
 
 use super::{StoredAtlas, redraw::redraw};
@@ -23,13 +23,7 @@ impl StoredAtlas {
             Fault::new(&self.path, format!("the sprite name {:?} is no path inside a folder; rename it", sprite.name))
         });
         refuse(escaping.collect())?;
-        // Other packers keep the extension in the name.
-        let names: HashSet<&str> = sprites.iter().map(|sprite| sprite.name.as_str()).collect();
-        let file = |name: &str| match name.strip_suffix(".png").filter(|stem| !names.contains(stem)) {
-            Some(_) => folder.as_ref().join(name),
-            None => folder.as_ref().join(format!("{name}.png")),
-        };
-        let paths: Vec<PathBuf> = sprites.iter().map(|sprite| file(&sprite.name)).collect();
+        let paths: Vec<PathBuf> = file_names(sprites).map(|name| folder.as_ref().join(name)).collect();
         self.guard(paths.iter().map(PathBuf::as_path))?;
 
         let pages = self.decode_pages(map)?;
@@ -45,4 +39,16 @@ impl StoredAtlas {
         });
         batches.try_reduce(Batch::default, |a, b| Ok(a.merge(b)))?.commit()
     }
+}
+
+/// An image's extension in a name gives way to `.png`, unless two sprites would then share a file.
+fn file_names(sprites: &[Sprite]) -> impl Iterator<Item = String> {
+    fn stem(name: &str) -> &str {
+        name.rsplit_once('.')
+            .filter(|(_, extension)| Format::of_extension(extension).is_some())
+            .map_or(name, |(stem, _)| stem)
+    }
+    let stems: HashSet<&str> = sprites.iter().map(|sprite| stem(&sprite.name)).collect();
+    let distinct = stems.len() == sprites.len();
+    sprites.iter().map(move |sprite| format!("{}.png", if distinct { stem(&sprite.name) } else { &sprite.name }))
 }

@@ -65,12 +65,12 @@ fn add_fringe(patch: &mut Patch, limit: PageLimit) -> [u32; 4] {
 }
 
 /// Gives the patches meshes, with a mean of at most `vertices` a sprite, spent where they save the most.
-pub(crate) fn outline(mut cut: Cut, vertices: u32) -> Cut {
+pub(crate) fn outline(mut cut: Cut, vertices: u32, whole_pixels: bool) -> Cut {
     let mut sprites = vec![0; cut.patches.len()];
     cut.pieces.iter().flatten().for_each(|piece| sprites[piece.patch] += 1);
     let outlines = cut.patches.par_iter().zip(sprites).with_max_len(1).map(|(patch, sprites)| match patch.sliced {
         true => Outlines::only_a_quad(sprites),
-        false => Outlines::of(&patch.picture, sprites, vertices as usize * GREEDIEST),
+        false => Outlines::of(&patch.picture, sprites, vertices as usize * GREEDIEST, whole_pixels),
     });
     let outlines: Vec<Outlines> = outlines.collect();
     let price = outline::price_within(&outlines, vertices);

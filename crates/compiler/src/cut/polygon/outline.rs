@@ -6,7 +6,7 @@ use marquetry_atlas::Mesh;
 use super::{
     point::{Bounds, Point, Ring, STEPS, double_area, encloses, turn},
     silhouette::Silhouette,
-    simplify::{History, Stage},
+    simplify::{History, Room, Stage},
 };
 use crate::prepare::Picture;
 
@@ -31,13 +31,17 @@ impl Outlines {
     }
 
     /// None has more than `most` vertices.
-    pub(super) fn of(picture: &Picture, sprites: usize, most: usize) -> Self {
+    pub(super) fn of(picture: &Picture, sprites: usize, most: usize, whole_pixels: bool) -> Self {
         let mut silhouette = Silhouette::of(picture);
+        if whole_pixels {
+            silhouette = silhouette.on_whole_pixels();
+        }
         while silhouette.corners() > MOST_CORNERS {
             silhouette = silhouette.coarser();
         }
         let rect = picture.rect();
-        let room = Bounds::of(&[[0, 0], [rect.width as i32 * STEPS, rect.height as i32 * STEPS]]);
+        let bounds = Bounds::of(&[[0, 0], [rect.width as i32 * STEPS, rect.height as i32 * STEPS]]);
+        let room = Room { bounds, grain: if whole_pixels { STEPS } else { 1 } };
         let apart = silhouette.clone().trace();
         let mut histories = vec![History::of(&apart, room, most)];
 

@@ -10,8 +10,10 @@ use crate::prepare::Picture;
 pub(super) struct Silhouette {
     pub(super) solid: Vec<bool>,
     pub(super) width: usize,
-    /// A cell's side in pixels. Cells begin half a pixel before the picture, which is where the fringe does.
+    /// A cell's side in pixels.
     cell: i32,
+    /// Where the cells begin, in lattice steps from the picture's corner.
+    origin: i32,
     picture: Rect,
 }
 
@@ -29,7 +31,20 @@ impl Silhouette {
                 }
             }
         }
-        Self { solid, width, cell: 1, picture: rect }
+        Self { solid, width, cell: 1, origin: -STEPS / 2, picture: rect }
+    }
+
+    /// The same on cells that are the picture's pixels, which makes the fringe a whole one.
+    pub(super) fn on_whole_pixels(&self) -> Self {
+        let width = self.width - 1;
+        let mut solid = vec![false; width * (self.picture.height as usize + 2)];
+        for y in 1..=self.picture.height as usize {
+            for x in 1..width - 1 {
+                let corners = [0, 1, self.width, self.width + 1];
+                solid[y * width + x] = corners.iter().any(|corner| self.solid[y * self.width + x + corner]);
+            }
+        }
+        Self { solid, width, origin: 0, ..*self }
     }
 
     /// The same on cells of twice the size.
@@ -85,8 +100,9 @@ impl Silhouette {
     }
 
     fn point(&self, corner: usize) -> Point {
-        let along =
-            |line: usize, side: u32| ((line as i32 - 1) * self.cell * STEPS - STEPS / 2).clamp(0, side as i32 * STEPS);
+        let along = |line: usize, side: u32| {
+            ((line as i32 - 1) * self.cell * STEPS + self.origin).clamp(0, side as i32 * STEPS)
+        };
         [along(corner % self.width, self.picture.width), along(corner / self.width, self.picture.height)]
     }
 

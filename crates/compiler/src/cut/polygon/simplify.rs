@@ -5,6 +5,14 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::point::{Bounds, Point, Ring, double_area, in_triangle, touch, turn};
 
+/// Where a vertex may lie.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub(super) bounds: Bounds,
+    /// Both coordinates are multiples of this.
+    pub(super) grain: i32,
+}
+
 /// Every outline on the way, from the first that has few enough vertices.
 pub(super) struct History {
     vertices: Vec<Vertex>,
@@ -42,8 +50,8 @@ enum Change {
 }
 
 impl History {
-    /// `room` is where vertices may lie, and `most` how many the first outline worth remembering has.
-    pub(super) fn of(rings: &[Ring], room: Bounds, most: usize) -> Self {
+    /// `most` is how many vertices the first outline worth remembering has.
+    pub(super) fn of(rings: &[Ring], room: Room, most: usize) -> Self {
         let mut outline = Outline::new(rings, room);
         let mut stage = Stage {
             changes: 0,
@@ -84,7 +92,7 @@ type Offer = Reverse<(i64, usize, Change)>;
 struct Outline {
     vertices: Vec<Vertex>,
     live: Vec<usize>,
-    room: Bounds,
+    room: Room,
     changes: usize,
     offers: BinaryHeap<Offer>,
     /// Offers that something stood in the way of, which may since have moved.
@@ -94,7 +102,7 @@ struct Outline {
 }
 
 impl Outline {
-    fn new(rings: &[Ring], room: Bounds) -> Self {
+    fn new(rings: &[Ring], room: Room) -> Self {
         let mut vertices = Vec::new();
         for (index, ring) in rings.iter().enumerate() {
             let (first, length) = (vertices.len(), ring.len());
@@ -205,16 +213,17 @@ fn added([a, b, c, d]: [Point; 4], change: Change) -> i64 {
 }
 
 /// The best lattice point near where the lines `a b` and `c d` cross that uncovers none of the three edges.
-fn meeting_point(points @ [a, b, c, d]: [Point; 4], room: Bounds) -> Option<Point> {
+fn meeting_point(points @ [a, b, c, d]: [Point; 4], room: Room) -> Option<Point> {
     let (from_a, from_b) = (turn(c, d, a) as f64, turn(c, d, b) as f64);
     if turn(a, b, c) <= 0 && turn(b, c, d) <= 0 || from_a == from_b {
         return None;
     }
     let along = from_a / (from_a - from_b);
     let [x, y] = [0, 1].map(|axis| (f64::from(a[axis]) + f64::from(b[axis] - a[axis]) * along).clamp(-1e8, 1e8) as i32);
-    let near = (-1..=2).flat_map(|dy| (-1..=2).map(move |dx| [x + dx, y + dy]));
+    let near = (-1..=2)
+        .flat_map(|dy| (-1..=2).map(move |dx| [x / room.grain + dx, y / room.grain + dy].map(|at| at * room.grain)));
     let outside = |&point: &Point| {
-        room.holds(point)
+        room.bounds.holds(point)
             && point != a
             && point != d
             && points.array_windows().all(|&[from, to]| turn(from, to, point) <= 0)

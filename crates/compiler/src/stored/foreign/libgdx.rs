@@ -36,12 +36,18 @@ impl Entry<'_> {
 }
 
 pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
-    let entries = entries(text);
+    let (entries, repeated) = entries(text);
     if !entries
         .first()
         .is_some_and(|page| ["size", "filter", "format"].iter().any(|field| page.fields.contains_key(field)))
     {
         return Err(Fault::new(path, super::super::UNKNOWN));
+    }
+    if let Some(line) = repeated {
+        return Err(Fault::new(
+            path,
+            format!("line {line} repeats a field, as after a name with a colon; rename that region"),
+        ));
     }
     let mut atlas = Atlas::default();
     for entry in entries {
@@ -60,12 +66,15 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
     Ok(atlas)
 }
 
-fn entries(text: &str) -> Vec<Entry<'_>> {
-    let (mut entries, mut after_blank) = (Vec::<Entry>::new(), true);
+/// Also gives the first line that repeats a field of its entry.
+fn entries(text: &str) -> (Vec<Entry<'_>>, Option<usize>) {
+    let (mut entries, mut after_blank, mut repeated) = (Vec::<Entry>::new(), true, None);
     for (line, text) in (1..).zip(text.lines().map(|line| line.trim_matches(|c| c <= ' '))) {
         match (text.split_once(':'), entries.last_mut()) {
             _ if text.is_empty() => after_blank = true,
-            (Some((field, values)), Some(entry)) => drop(entry.fields.insert(field.trim(), values.trim())),
+            (Some((field, values)), Some(entry)) => {
+                repeated = repeated.or(entry.fields.insert(field.trim(), values.trim()).map(|_| line));
+            }
             // A header, which means nothing.
             (Some(_), None) => {}
             (None, _) => entries.push(Entry {
@@ -76,7 +85,7 @@ fn entries(text: &str) -> Vec<Entry<'_>> {
             }),
         }
     }
-    entries
+    (entries, repeated)
 }
 
 fn sprite(entry: &Entry, page: usize) -> Result<Sprite, String> {

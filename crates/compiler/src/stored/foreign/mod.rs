@@ -42,6 +42,9 @@ fn read_beside(manifest: &Path, name: &str) -> Result<Vec<u8>, Fault> {
 
 /// Older manifests leave the size out, and then the image has to say.
 fn page(manifest: &Path, image: &str, size: Option<[u32; 2]>) -> Result<Page, Fault> {
+    if image.starts_with("data:") {
+        return Err(Fault::new(manifest, "holds its image inline; export it with the image as a file"));
+    }
     let image = image.replace('\\', "/");
     if let Some(size) = size.filter(|size| !size.contains(&0)) {
         return Ok(Page::new(size, image));

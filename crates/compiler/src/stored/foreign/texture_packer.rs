@@ -98,8 +98,9 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
 
 /// Returns the names of the other pages' files.
 fn add_sheet(atlas: &mut Atlas, path: &Path, text: &str) -> Result<Vec<String>, Fault> {
-    let damaged =
-        |error: serde_json::Error| Fault::new(path, format!("the manifest is damaged ({error}); export it again"));
+    let damaged = |error: serde_json::Error| {
+        Fault::new(path, format!("the manifest cannot be read ({error}); export it again, unscaled"))
+    };
     let Sheet { frames, mut textures, animations, mut meta } = serde_json::from_str(text).map_err(damaged)?;
     let related = std::mem::take(&mut meta.related);
     atlas.settings.append(&mut meta.settings);
