@@ -60,7 +60,10 @@ fn far_islands_get_their_own_outlines_and_a_fringe() {
     let atlas = dir.pack("--mode polygon");
     let mut corners = mesh(&atlas.sprites[0]).vertices.clone();
     corners.sort_by(|a, b| a.partial_cmp(b).unwrap());
-    let square = |low, high| [[low, low], [low, high], [high, low], [high, high]];
+    let square = |low: f32, high: f32| {
+        let (low, high) = (low - 1.0 / 256.0, high + 1.0 / 256.0);
+        [[low, low], [low, high], [high, low], [high, high]]
+    };
     assert_eq!(corners, [square(4.5, 15.5), square(74.5, 85.5)].concat());
 }
 
@@ -135,7 +138,8 @@ fn random_shape(rng: &mut Rng) -> Image {
     on_canvas(&image, [rng.u32(..3), rng.u32(..3)], [side + rng.u32(..5), side + rng.u32(..5)])
 }
 
-fn side(a: Point, b: Point, c: Point) -> f32 {
+fn side(a: Point, b: Point, c: Point) -> f64 {
+    let [a, b, c] = [a, b, c].map(|point| point.map(f64::from));
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 

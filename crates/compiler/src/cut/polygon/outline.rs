@@ -108,7 +108,10 @@ fn triangulate(rings: &[Ring]) -> Option<Mesh> {
             hole_starts.push(points.len() as u32);
             points.extend(hole);
         }
-        Earcut::new().earcut(points.iter().map(|point| point.map(f64::from)), &hole_starts, &mut indices);
+        let corners: Vec<[f64; 2]> = points.iter().map(|point| point.map(f64::from)).collect();
+        Earcut::new().earcut_slice(&corners, &hole_starts, &mut indices);
+        // Clipping ears leaves fans of slivers, which GPUs shade wastefully.
+        earcut::refine(&mut indices, &corners);
         for triangle in indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| points[index as usize]);
             covered += turn(a, b, c).abs();

@@ -1,7 +1,7 @@
 //! Points on a lattice finer than pixels, on which every test is exact.
 
-/// Lattice steps in a pixel.
-pub(super) const STEPS: i32 = 8;
+/// Lattice steps in a pixel: the precision to which GPUs round vertices.
+pub(super) const STEPS: i32 = 256;
 
 pub(super) type Point = [i32; 2];
 

@@ -14,6 +14,8 @@ pub(super) struct Silhouette {
     cell: i32,
     /// Where the cells begin, in lattice steps from the picture's corner.
     origin: i32,
+    /// How many steps the outline keeps away from the cells, so that no rounding of a vertex cuts into them.
+    margin: i32,
     picture: Rect,
 }
 
@@ -31,7 +33,7 @@ impl Silhouette {
                 }
             }
         }
-        Self { solid, width, cell: 1, origin: -STEPS / 2, picture: rect }
+        Self { solid, width, cell: 1, origin: -STEPS / 2, margin: 1, picture: rect }
     }
 
     /// The same on cells that are the picture's pixels, which makes the fringe a whole one.
@@ -44,7 +46,7 @@ impl Silhouette {
                 solid[y * width + x] = corners.iter().any(|corner| self.solid[y * self.width + x + corner]);
             }
         }
-        Self { solid, width, origin: 0, ..*self }
+        Self { solid, width, origin: 0, margin: 0, ..*self }
     }
 
     /// The same on cells of twice the size.
@@ -87,7 +89,7 @@ impl Silhouette {
                     if ahead_right(heading + 3) { heading + 3 } else { heading + usize::from(!ahead_right(heading)) }
                         % 4;
                 if next != heading {
-                    ring.push(self.point(corner as usize));
+                    ring.push(self.point(corner as usize, [heading, next]));
                 }
                 heading = next;
                 if (corner, heading) == (start as isize, 0) {
@@ -99,11 +101,14 @@ impl Silhouette {
         rings
     }
 
-    fn point(&self, corner: usize) -> Point {
-        let along = |line: usize, side: u32| {
-            ((line as i32 - 1) * self.cell * STEPS + self.origin).clamp(0, side as i32 * STEPS)
+    /// The vertex at a corner, between edges with these headings.
+    fn point(&self, corner: usize, headings: [usize; 2]) -> Point {
+        const OUTWARD: [Point; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+        let along = |axis: usize, line: usize, side: u32| {
+            let margin = self.margin * (OUTWARD[headings[0]][axis] + OUTWARD[headings[1]][axis]);
+            ((line as i32 - 1) * self.cell * STEPS + self.origin + margin).clamp(0, side as i32 * STEPS)
         };
-        [along(corner % self.width, self.picture.width), along(corner / self.width, self.picture.height)]
+        [along(0, corner % self.width, self.picture.width), along(1, corner / self.width, self.picture.height)]
     }
 
     /// Where two solid cells meet only at a corner, the outline would touch itself.
