@@ -17,9 +17,11 @@ const CAREFUL: Taste = Taste { hand: 10, ways: 8, gravity: 600, deadline: 300, l
 const FUSSY: Taste = Taste { hand: 24, ..CAREFUL };
 
 /// The steps of [`Effort::Good`], unless a single round of passes takes more.
-const GOOD_STEPS: u64 = 850_000_000;
+const GOOD_STEPS: u64 = 500_000_000;
 /// Beyond this many figures, each gets less care.
 const CROWD: usize = 2000;
+/// Large figures are slow to try, so each so many texels count as a figure of that crowd.
+const TEXELS_A_FIGURE: u64 = 3000;
 /// How many passes or levellings run side by side. It is fixed, since the threads must not change the result.
 const LANES: usize = 2;
 
@@ -28,12 +30,14 @@ pub(super) fn search<'a>(figures: &'a [Figure], rules: &Rules, effort: Effort) -
     let mut pages = pour(figures, rules, HASTY, |figures| fit(figures, rules))?;
     // A handful of figures has few layouts, and needs few steps to see them all.
     let steps = (figures.len() as u64).saturating_pow(3).saturating_mul(500).min(GOOD_STEPS);
+    let texels: u64 = figures.iter().map(|figure| figure.area).sum();
+    let crowd = CROWD.max(figures.len()).max((texels / TEXELS_A_FIGURE) as usize);
 
-    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 5 * steps)] {
+    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 6 * steps)] {
         if level > effort {
             break;
         }
-        let thinned = |full: usize| (full * CROWD / figures.len().max(CROWD)).max(full / 4);
+        let thinned = |full: usize| (full * CROWD / crowd).max(full / 4);
         let taste = Taste { hand: thinned(taste.hand), lookback: thinned(taste.lookback), ..taste };
         if pages.len() > 1 {
             let area = |pages: &[Page]| pages.iter().map(|page| page.size.area()).sum::<u64>();
