@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 /** @import { Art } from "./art.js" */
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const MARQUETRY = resolve(process.env.MARQUETRY ?? join(ROOT, "target/debug/marquetry"));
+export const MARQUETRY = resolve(process.env.MARQUETRY ?? join(ROOT, "target/debug/marquetry"));
 
 /** Holds all that a test file writes. */
 export const SCRATCH = mkdtempSync(join(tmpdir(), "marquetry-proof-"));

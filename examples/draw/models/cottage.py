@@ -30,7 +30,9 @@ def bank(width: float, height: float, left: float, right: float) -> Surface:
 def ground() -> Parts:
     land = bank(5.4, 0.5, 0.01, 0.8).moved(-0.9, 0, 0) + bank(0.5, 0.5, 0.9, 0.99).moved(3.35, 0, 0)
     bed = block(1.3, 0.1, 6.4).moved(2.45, -0.45, 0).island(0.1, 0.9, 0.5, 0.99)
-    pebble = globe(latitudes=(88, -88), steps=6).scaled(0.24, 0.2, 0.3).island(0.3, 0.06, 0.34, 0.19)
+    pebble = (
+        globe(latitudes=(88, -88), steps=6).scaled(0.24, 0.2, 0.3).island(0.3, 0.06, 0.34, 0.19)
+    )
     spots = ((2.1, 2.2), (2.8, 1.7), (2.7, -2.4))
     return [(MEADOW, land + bed), (STONE, join(pebble.moved(x, -0.22, z) for x, z in spots))]
 

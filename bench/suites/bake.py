@@ -1,0 +1,64 @@
+"""Baking models and avatars into fewer draws, beside glTF-Transform and gltfpack."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import report
+from bench.corpus import baselines
+from bench.harness import ROOT, Bench, Command, execute, median_seconds
+
+PEER_COLUMNS = "target_draws", "gltf_transform_draws", "gltfpack_draws"
+
+
+@dataclass(frozen=True)
+class Baked:
+    baseline: dict[str, str]
+    before: dict[str, int]
+    after: dict[str, int]
+    psnr: float
+    seconds: float
+
+
+def bake(bench: Bench, baseline: dict[str, str]) -> Baked:
+    model = bench.corpus / "gltf" / baseline["file"]
+    output = bench.scratch / ("baked.vrm" if model.suffix == ".vrm" else "baked.glb")
+    command: Command = [bench.binary, "bake", model, "-o", output, "--json"]
+    figures = json.loads(execute(command).stdout)
+    views = execute(["node", ROOT / "proof" / "compare.js", model, output]).stdout
+    worst = float(views.split()[0])
+    return Baked(baseline, figures["before"], figures["after"], worst, median_seconds(command))
+
+
+def row(name: str, models: list[Baked]) -> list[str]:
+    def change(figure: str) -> list[int]:
+        return [sum(m.before[figure] for m in models), sum(m.after[figure] for m in models)]
+
+    return [
+        name,
+        *map(str, change("draws")),
+        *(str(sum(int(m.baseline[column]) for m in models)) for column in PEER_COLUMNS),
+        " to ".join(f"{texels:,}" for texels in change("texels")),
+        " to ".join(f"{size / 1000:,.0f}" for size in change("bytes")),
+        f"{min(m.psnr for m in models):.1f} dB",
+        f"{sum(m.seconds for m in models):.2f} s",
+    ]
+
+
+def run(bench: Bench) -> None:
+    models = [bake(bench, baseline) for baseline in baselines(bench.corpus / "gltf")]
+    draws = ["Draws", "Baked", "Target", "glTF-Transform", "gltfpack"]
+    report.table(
+        ["File", *draws, "Texels", "kB", "Worst PSNR", "Time"],
+        [*(row(Path(m.baseline["file"]).stem, [m]) for m in models), row("All", models)],
+    )
+    print("The peers' draws are the corpus's record. Both peers drop an avatar's VRM data.")
+    print("PSNR is that of the worst view in three.js, and `inf` means equal pictures.\n")
+
+    growth = sum(m.after["texels"] for m in models) / sum(m.before["texels"] for m in models)
+    met = [m.after["draws"] <= int(m.baseline["target_draws"]) for m in models]
+    report.targets(
+        report.on_every_set("Draws within the target", met),
+        report.at_most("Texels over the input's, all files", 1.1, growth, "x"),
+        report.at_least("PSNR, worst view", 35, min(m.psnr for m in models), " dB"),
+    )
