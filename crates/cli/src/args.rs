@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use marquetry_compiler::{LayerSettings, PageSettings, Settings};
+use marquetry_compiler::{BakeSettings, LayerSettings, PageSettings, Settings};
 
-/// Bakes sprites into the fewest texels, and proves that nothing changed on screen
+/// Bakes sprites and models into the fewest texels and draw calls, and proves that nothing changed on screen
 #[derive(Parser)]
 #[command(version, max_term_width = 110, args_override_self = true)]
 #[command(after_help = "\
@@ -13,6 +13,7 @@ Examples:
   marquetry pack art -o out/atlas.json
   marquetry verify out/atlas.json art
   marquetry inspect out/atlas.json --picture atlas.png
+  marquetry bake avatar.vrm -o small.vrm
 
 Exit codes: 0 done, 1 bad input or a failed verify, 2 wrong usage.")]
 pub(crate) struct Cli {
@@ -27,6 +28,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Pack(Box<Pack>),
+    Bake(Bake),
     Verify(Verify),
     Unpack(Unpack),
     Inspect(Inspect),
@@ -65,6 +67,29 @@ pub(crate) struct Pack {
     pub(crate) settings: Settings,
 }
 
+/// Atlas a model's materials and merge its draw calls
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry bake avatar.vrm -o small.vrm
+  marquetry bake car.gltf -o car.glb --keep-node 'wheel*' --keep-material paint
+  marquetry bake room.glb -o mobile/room.glb --max-size 2048")]
+pub(crate) struct Bake {
+    /// A glTF, GLB or VRM file
+    pub(crate) model: PathBuf,
+
+    /// OUT.glb or OUT.vrm
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub(crate) output: PathBuf,
+
+    /// Print the report as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) settings: BakeSettings,
+}
+
 /// Redraw every sprite of an atlas and compare it with its source
 #[derive(Args)]
 #[command(after_help = "Example:\n  marquetry verify out/atlas.json art")]
@@ -97,7 +122,7 @@ pub(crate) struct Unpack {
     pub(crate) map: String,
 }
 
-/// Show what an atlas or an Aseprite file holds and costs
+/// Show what an atlas, an Aseprite file or a model holds and costs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -105,14 +130,14 @@ Examples:
   marquetry inspect hero.aseprite
   marquetry inspect out/atlas.json --picture atlas.png")]
 pub(crate) struct Inspect {
-    /// A manifest, a bundle, TexturePacker JSON, a libGDX atlas or an Aseprite file
+    /// A manifest, a bundle, TexturePacker JSON, a libGDX atlas, an Aseprite file, or a glTF, GLB or VRM file
     pub(crate) file: PathBuf,
 
     /// Also draw the pages, with upright pieces outlined in blue and turned ones in orange
     #[arg(long, value_name = "FILE.png")]
     pub(crate) picture: Option<PathBuf>,
 
-    /// Also list every sprite and animation
+    /// Also list every sprite and animation, or every material and node
     #[arg(long, conflicts_with = "json")]
     pub(crate) list: bool,
 
@@ -175,5 +200,9 @@ mod tests {
             panic!("not parsed as pack");
         };
         assert_eq!(pack.settings, Settings::default());
+        let Command::Bake(bake) = Cli::parse_from(["marquetry", "bake", "a.glb", "-o", "b.glb"]).command else {
+            panic!("not parsed as bake");
+        };
+        assert_eq!(bake.settings, BakeSettings::default());
     }
 }

@@ -9,8 +9,9 @@ use marquetry_layout::{self as layout, Item};
 use serde::Serialize;
 
 use crate::{
-    args::{Cli, Command, Completions, Inspect, Layout, Pack, Unpack, Verify},
+    args::{Bake, Cli, Command, Completions, Inspect, Layout, Pack, Unpack, Verify},
     bar::Bar,
+    model_report,
     report::{self, count},
     sizes,
 };
@@ -22,6 +23,7 @@ pub(crate) fn run(cli: Cli) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
     match cli.command {
         Command::Pack(args) => pack(&args),
+        Command::Bake(args) => bake(&args),
         Command::Verify(args) => verify(&args),
         Command::Unpack(args) => unpack(&args),
         Command::Inspect(args) => inspect(&args),
@@ -37,6 +39,16 @@ fn pack(args: &Pack) -> Result<()> {
         return print_json(&summary);
     }
     tell(&report::summary(&summary));
+    Ok(())
+}
+
+fn bake(args: &Bake) -> Result<()> {
+    let summary = compiler::bake(&args.model, &args.output, &args.settings, &Bar::new())?;
+    tell_notes(&summary.notes);
+    if args.json {
+        return print_json(&summary);
+    }
+    tell(&model_report::baked(&args.output, &summary));
     Ok(())
 }
 
@@ -78,7 +90,13 @@ fn inspect(args: &Inspect) -> Result<()> {
             tell_notes(&summary.notes);
             if args.json { print_json(&summary) } else { print(&report::aseprite(&args.file, &summary)) }
         }
-        _ => Err(compiler::Error::Settings("--picture draws an atlas; pack the file first".into()).into()),
+        Inspected::Model(summary) if args.picture.is_none() => {
+            tell_notes(&summary.notes);
+            if args.json { print_json(&summary) } else { print(&model_report::model(&args.file, &summary, args.list)) }
+        }
+        _ => {
+            Err(compiler::Error::Settings("--picture draws an atlas of sprites, which this file is not".into()).into())
+        }
     }
 }
 

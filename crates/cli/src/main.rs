@@ -3,6 +3,7 @@
 mod args;
 mod bar;
 mod commands;
+mod model_report;
 mod report;
 mod sizes;
 

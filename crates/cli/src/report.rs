@@ -60,7 +60,7 @@ pub(crate) fn aseprite(path: &Path, summary: &AsepriteSummary) -> String {
 }
 
 /// A label that repeats is shown once.
-fn table(path: &Path, rows: &[(&str, String)]) -> String {
+pub(crate) fn table(path: &Path, rows: &[(&str, String)]) -> String {
     let lines = rows.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| alike.iter().enumerate());
     lines.fold(format!("{}\n", path.display()), |text, (index, (label, value))| {
         text + &format!("  {:<11} {value}\n", if index == 0 { label } else { "" })
@@ -96,7 +96,7 @@ fn animation(Animation { name, direction, repeat, frames, .. }: &Animation) -> S
 }
 
 /// A name from a file must not break a line or steer the terminal.
-fn one_line(name: &str) -> String {
+pub(crate) fn one_line(name: &str) -> String {
     name.replace(char::is_control, "\u{FFFD}")
 }
 

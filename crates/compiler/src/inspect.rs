@@ -6,8 +6,8 @@ use marquetry_atlas::Animation;
 use serde::Serialize;
 
 use crate::{
-    Error, ImportSettings, LayerSettings, StoredAtlas, TakenLayer,
-    files::Opened,
+    Error, ImportSettings, LayerSettings, ModelSummary, StoredAtlas, TakenLayer,
+    files::{Opened, read_model},
     import::{Source, import},
 };
 
@@ -18,6 +18,8 @@ pub enum Inspected {
     Atlas(StoredAtlas),
     /// An Aseprite file.
     Aseprite(AsepriteSummary),
+    /// A glTF, GLB or VRM file.
+    Model(ModelSummary),
 }
 
 /// What packing an Aseprite file would give.
@@ -38,12 +40,17 @@ pub struct AsepriteSummary {
     pub notes: Vec<String>,
 }
 
-/// Reads an atlas or an Aseprite file, told apart by their content.
+/// Reads an atlas, an Aseprite file or a model, told apart by their content or else their extension.
 pub fn inspect(path: impl AsRef<Path>, layers: &LayerSettings) -> Result<Inspected, Error> {
     let path = path.as_ref();
-    let named_so =
-        path.extension().is_some_and(|extension| ["ase", "aseprite"].iter().any(|e| extension.eq_ignore_ascii_case(e)));
-    if !named_so && !marquetry_aseprite::is_aseprite(Opened::new(path)?.head()) {
+    let named = |extensions: &[&str]| {
+        path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
+    };
+    let file = Opened::new(path)?;
+    if marquetry_gltf::is_model(file.head()) || named(&["gltf", "glb", "vrm"]) {
+        return Ok(Inspected::Model(ModelSummary::of(&read_model(path, false)?)));
+    }
+    if !named(&["ase", "aseprite"]) && !marquetry_aseprite::is_aseprite(file.head()) {
         return StoredAtlas::open(path).map(Inspected::Atlas);
     }
     let settings = ImportSettings { layers: layers.clone(), ..ImportSettings::default() };

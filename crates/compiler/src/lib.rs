@@ -1,4 +1,4 @@
-//! Compiles folders of sprites into texture atlases.
+//! Compiles folders of sprites into texture atlases, and [`bake()`]s models into fewer draw calls.
 //!
 //! ```text
 //! files -> import -> prepare -> cut -> place -> paint -> export
@@ -23,6 +23,7 @@
 
 mod advice;
 mod arrange;
+mod bake;
 mod coverage;
 mod cut;
 mod error;
@@ -45,6 +46,7 @@ mod stored;
 mod summary;
 mod unions;
 
+pub use bake::{BakeSummary, BakedMaterial, ModelCost, ModelSummary, bake};
 pub use error::{Error, Fault};
 pub use export::Format;
 pub use import::TakenLayer;
@@ -52,8 +54,8 @@ pub use inspect::{AsepriteSummary, Inspected, inspect};
 pub use pack::pack;
 pub use progress::{Progress, Stage};
 pub use settings::{
-    DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings, Pivot, Role,
-    Rule, Settings, SpriteSettings,
+    BakeSettings, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
+    Pivot, Role, Rule, Settings, SpriteSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::{Cost, Summary};

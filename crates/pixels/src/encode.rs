@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use image::{ExtendedColorType::Rgb8, codecs::jpeg::JpegEncoder};
 use rayon::prelude::*;
 use zlib_rs::{Deflate, DeflateFlush, adler32};
 
@@ -67,6 +68,16 @@ pub fn encode_png(image: &Image, kind: PngKind) -> Result<Vec<u8>, EncodeError> 
         writer.write_chunk(png::chunk::IDAT, &deflated).map_err(failed)?;
     }
     writer.finish().map_err(failed)?;
+    Ok(file)
+}
+
+/// The image without its alpha as a JPEG file, at a quality from 1 to 100, with colour at full resolution.
+pub fn encode_jpeg(image: &Image, quality: u8) -> Result<Vec<u8>, EncodeError> {
+    let colors: Vec<u8> = image.pixels().iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    let mut file = Vec::new();
+    let encoded =
+        JpegEncoder::new_with_quality(&mut file, quality).encode(&colors, image.width(), image.height(), Rgb8);
+    encoded.map_err(|error| EncodeError(error.to_string()))?;
     Ok(file)
 }
 

@@ -2,6 +2,7 @@
 
 mod ase_file;
 mod aseprite;
+mod bake;
 mod corpus;
 mod dice;
 mod failures;
@@ -9,6 +10,7 @@ mod formats;
 mod import;
 mod layout;
 mod maps;
+mod model_file;
 mod output;
 mod pack;
 mod polygon;

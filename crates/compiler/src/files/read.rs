@@ -4,6 +4,7 @@ use std::{
     path::Path,
 };
 
+use marquetry_gltf::{self as gltf, Model, OpenOptions};
 use marquetry_pixels::{Format, is_marked};
 
 use crate::Fault;
@@ -57,6 +58,21 @@ pub(crate) fn is_art(path: &Path) -> bool {
 /// Whether there is an image at `path` that Marquetry made.
 pub(crate) fn is_compiled(path: &Path) -> bool {
     Opened::new(path).is_ok_and(|file| is_marked(file.head()))
+}
+
+/// The model with the buffers and images that it names.
+pub(crate) fn read_model(path: &Path, allow_outside: bool) -> Result<Model<'static>, Fault> {
+    let mut options = OpenOptions::default();
+    options.allow_outside = allow_outside;
+    Model::open_with(path, &options).map_err(|error| match error {
+        gltf::Error::Outside { .. } => Fault::new(path, format!("{error} (`bake --allow-outside`)")),
+        _ => Fault::new(path, error),
+    })
+}
+
+/// In bytes, or 0 for a file that is gone.
+pub(crate) fn size_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
 }
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Fault {

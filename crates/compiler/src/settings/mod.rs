@@ -1,11 +1,13 @@
 //! Every choice that a user has. A field is also the flag of the same name, and its comment is the flag's help.
 
+mod bake;
 mod dice;
 mod layers;
 mod pages;
 mod rule;
 mod values;
 
+pub use bake::BakeSettings;
 use clap::{ArgAction, Args, ValueEnum};
 pub use dice::DiceSettings;
 pub use layers::{LayerSettings, MapName, MapSource, Role};

@@ -5,7 +5,8 @@ use super::values;
 
 const ALGORITHMS: [(&str, Algorithm); 3] =
     [("search", Algorithm::Search), ("tree", Algorithm::Tree), ("grid", Algorithm::Grid)];
-const EFFORTS: [(&str, Effort); 3] = [("fast", Effort::Fast), ("good", Effort::Good), ("best", Effort::Best)];
+pub(super) const EFFORTS: [(&str, Effort); 3] =
+    [("fast", Effort::Fast), ("good", Effort::Good), ("best", Effort::Best)];
 
 /// The pages, and how places on them are found.
 #[derive(Args, Clone, Debug, Default, PartialEq)]

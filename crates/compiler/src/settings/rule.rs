@@ -77,6 +77,13 @@ impl<T> Rule<T> {
     }
 }
 
+impl Rule<()> {
+    /// Reads a bare glob, for a flag that only picks names.
+    pub(super) fn names(glob: &str) -> Result<Self, String> {
+        Self::matching(glob.trim(), ()).map_err(|error| error.to_string())
+    }
+}
+
 impl<T: PartialEq> PartialEq for Rule<T> {
     fn eq(&self, other: &Self) -> bool {
         self.glob() == other.glob() && self.value == other.value

@@ -1,0 +1,50 @@
+//! Models and their baking as people read them.
+
+use std::path::Path;
+
+use indicatif::{HumanBytes, HumanCount};
+use marquetry_compiler::{BakeSummary, BakedMaterial, ModelCost, ModelSummary};
+
+use crate::report::{count, one_line, table};
+
+fn costs(cost: ModelCost) -> [(&'static str, String); 4] {
+    [
+        ("draws", HumanCount(cost.draws as u64).to_string()),
+        ("materials", HumanCount(cost.materials as u64).to_string()),
+        ("texels", HumanCount(cost.texels).to_string()),
+        ("bytes", HumanBytes(cost.bytes).to_string()),
+    ]
+}
+
+pub(crate) fn baked(path: &Path, summary: &BakeSummary) -> String {
+    let changes = costs(summary.before).into_iter().zip(costs(summary.after));
+    let rows: Vec<_> = changes.map(|((label, before), (_, after))| (label, format!("{before} -> {after}"))).collect();
+    table(path, &rows) + "\n" + &summary.materials.iter().map(material).collect::<String>()
+}
+
+fn material(BakedMaterial { name, merged, atlas, why, draws, parted_by, .. }: &BakedMaterial) -> String {
+    const SHOWN: usize = 8;
+    let page = atlas.map_or(String::new(), |[width, height]| format!(", {width}x{height}"));
+    let mut lines = vec![format!("  {name}: {}{page}", count(*draws, "draw"))];
+    if merged.len() > 1 {
+        let more = if merged.len() > SHOWN { format!(" and {} more", merged.len() - SHOWN) } else { String::new() };
+        lines.push(format!("    merges {}{more}", merged[..merged.len().min(SHOWN)].join(", ")));
+    }
+    lines.extend(why.iter().map(|why| format!("    apart, because {why}")));
+    lines.extend((!parted_by.is_empty()).then(|| format!("    its draws are parted by {}", parted_by.join("; "))));
+    lines.iter().map(|line| one_line(line) + "\n").collect()
+}
+
+pub(crate) fn model(path: &Path, summary: &ModelSummary, list: bool) -> String {
+    let ModelSummary { cost, nodes, skins, morph_targets, animations, .. } = *summary;
+    let parts = [(nodes, "node"), (cost.triangles, "triangle"), (cost.images, "image")].into_iter();
+    let moving = [(skins, "skin"), (morph_targets, "morph target"), (animations, "animation")];
+    let parts: Vec<String> = parts.chain(moving).filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)).collect();
+    let mut rows = vec![("kind", summary.kind.clone()), ("holds", parts.join(", "))];
+    rows.extend(costs(cost));
+    if list {
+        rows.extend(summary.material_names.iter().map(|name| ("material", one_line(name))));
+        rows.extend(summary.node_names.iter().map(|name| ("node", one_line(name))));
+    }
+    table(path, &rows)
+}

@@ -1,0 +1,60 @@
+//! What a model costs to draw, to hold and to ship.
+
+use std::collections::HashSet;
+
+use marquetry_gltf::{Model, Topology};
+use serde::Serialize;
+
+use crate::files;
+
+/// What a model costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ModelCost {
+    /// The primitives on the nodes of the default scene. An MToon outline takes a second call that is not counted.
+    pub draws: usize,
+    /// The triangles in those.
+    pub triangles: usize,
+    /// The number of materials.
+    pub materials: usize,
+    /// The number of images.
+    pub images: usize,
+    /// The area of all images.
+    pub texels: u64,
+    /// The size of the file, with those that it refers to.
+    pub bytes: u64,
+}
+
+impl ModelCost {
+    pub(crate) fn of(model: &Model) -> Self {
+        let meshes = shown_nodes(model).into_iter().flat_map(|node| model.nodes()[node].mesh);
+        let triangles_in = |mesh: &marquetry_gltf::Mesh| -> usize {
+            let surfaces = mesh.primitives.iter().filter(|primitive| primitive.mode.topology() == Topology::Triangles);
+            surfaces.map(|primitive| model.indices(primitive).len() / 3).sum()
+        };
+        let triangles: Vec<usize> = model.meshes().iter().map(triangles_in).collect();
+        let sizes = (0..model.image_count()).flat_map(|image| model.image_size(image));
+        let (draws, triangles) = meshes
+            .fold((0, 0), |(draws, sum), mesh| (draws + model.meshes()[mesh].primitives.len(), sum + triangles[mesh]));
+        Self {
+            draws,
+            triangles,
+            materials: model.materials().len(),
+            images: model.image_count(),
+            texels: sizes.map(|[width, height]| u64::from(width) * u64::from(height)).sum(),
+            bytes: model.files().iter().map(|file| files::size_of(file)).sum(),
+        }
+    }
+}
+
+/// The nodes of the default scene.
+pub(super) fn shown_nodes(model: &Model) -> HashSet<usize> {
+    let mut waiting = model.default_scene().map_or(Vec::new(), |scene| model.scenes()[scene].nodes.clone());
+    let mut shown = HashSet::new();
+    while let Some(node) = waiting.pop() {
+        if shown.insert(node) {
+            waiting.extend(&model.nodes()[node].children);
+        }
+    }
+    shown
+}

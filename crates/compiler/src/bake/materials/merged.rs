@@ -1,0 +1,127 @@
+//! The one material that stands for a group.
+
+use serde_json::{Value, json};
+
+use super::{
+    Look,
+    look::Level,
+    slots::{LEGACY, Lane, Law, SLOTS, Shader, Slot},
+    state::EMISSIVE_STRENGTH,
+};
+use crate::bake::{
+    json::{at, decimal, each, number, remove, set},
+    srgb,
+};
+
+/// What the merged material has in one slot.
+pub(in crate::bake) struct Shared {
+    pub(in crate::bake) slot: &'static Slot,
+    /// The least that hold every member's values with texels from 0 to 1.
+    pub(in crate::bake) levels: [Option<Level>; 4],
+    pub(in crate::bake) texture: Option<usize>,
+}
+
+impl Shared {
+    pub(in crate::bake) fn of(looks: &[&Look], fill: usize) -> Self {
+        let slot = looks[0].fills[fill].slot;
+        let level = |channel: usize| {
+            let levels: Vec<Level> =
+                looks.iter().map(|look| look.fills[fill].levels[channel]).collect::<Option<_>>()?;
+            let flat = slot.law.absent(channel);
+            if !matches!(slot.law, Law::Shift(_)) {
+                let factor = levels.iter().map(|level| level.factor.abs()).fold(0.0, f32::max);
+                return Some(Level { offset: 0.0, factor, flat });
+            }
+            let ends = levels.iter().flat_map(|level| [level.offset, level.offset + level.factor]);
+            let offset = ends.clone().fold(f32::MAX, f32::min);
+            Some(Level { offset, factor: ends.fold(f32::MIN, f32::max) - offset, flat })
+        };
+        Self { slot, levels: [0, 1, 2, 3].map(level), texture: None }
+    }
+
+    fn write(&self, material: &mut Value) {
+        let slot = self.slot;
+        if let Some(texture) = self.texture {
+            let reference = if slot.owner == LEGACY { texture.into() } else { json!({ "index": texture }) };
+            set(material, &slot.pointer(slot.texture), reference);
+        }
+        for (channel, Level { offset, factor, .. }) in (0..4).flat_map(|channel| Some((channel, self.levels[channel]?)))
+        {
+            if let Law::Shift(key) = slot.law {
+                set(material, &slot.pointer(key), decimal(offset));
+            }
+            match slot.lanes[channel] {
+                // With no texture, this factor scales nothing, and in glTF it has no place.
+                Lane::Scalar(..) if self.texture.is_none() && slot.law.absent(channel) == slot.law.pivot(channel) => {}
+                Lane::Scalar(key, _) => set(material, &slot.pointer(key), decimal(factor)),
+                Lane::Vector(key, default) => {
+                    let is_gamma = slot.owner == LEGACY && slot.law.is_srgb(channel);
+                    let has_alpha = slot.owner == LEGACY || slot.holds_opacity();
+                    let old = at(material, &slot.pointer(key));
+                    let mut color: Vec<f32> = (0..3).map(|element| number(&old[element]).unwrap_or(default)).collect();
+                    color.extend(has_alpha.then(|| number(&old[3]).unwrap_or(1.0)));
+                    color[channel] = if is_gamma { srgb::from_linear(factor) } else { factor };
+                    set(material, &slot.pointer(key), color.into_iter().map(decimal).collect());
+                }
+                Lane::Plain | Lane::Unread => {}
+            }
+        }
+    }
+}
+
+/// The first member's settings with the shared textures and factors. A VRM 0.x entry is under [`LEGACY`].
+pub(in crate::bake) fn merged_material(name: &str, looks: &[&Look], shared: &[Shared]) -> Value {
+    let mut material = looks[0].json.clone();
+    for slot in SLOTS {
+        remove(&mut material, &slot.pointer(slot.texture));
+    }
+    let masks =
+        ["/extensions/VRMC_materials_mtoon/uvAnimationMaskTexture", "/legacy/textureProperties/_UvAnimMaskTexture"];
+    for pointer in masks.into_iter().chain([EMISSIVE_STRENGTH]) {
+        remove(&mut material, pointer);
+    }
+    if looks.iter().any(|look| look.json["extras"] != material["extras"]) {
+        remove(&mut material, "/extras");
+    }
+    shared.iter().for_each(|slot| slot.write(&mut material));
+    material["name"] = name.into();
+    if material["legacy"].is_object() {
+        material["legacy"]["name"] = name.into();
+    }
+    if matches!(looks[0].shader, Shader::LegacyMToon | Shader::LegacyUnlit) {
+        finish_legacy(&mut material, looks[0], shared);
+    } else {
+        split_emission(&mut material);
+    }
+    material
+}
+
+/// glTF's factor ends at 1, and an extension holds the rest.
+fn split_emission(material: &mut Value) {
+    let emission: Vec<f32> = each(&material["emissiveFactor"]).flat_map(number).collect();
+    let strength = emission.iter().copied().fold(1.0, f32::max);
+    if strength > 1.0 {
+        material["emissiveFactor"] = emission.iter().map(|channel| decimal(channel / strength)).collect();
+        set(material, EMISSIVE_STRENGTH, json!({ "emissiveStrength": decimal(strength) }));
+    }
+}
+
+/// VRM 0.x describes a material twice. The fallback for plain glTF viewers takes the same atlases.
+fn finish_legacy(material: &mut Value, leader: &Look, shared: &[Shared]) {
+    set(material, "/legacy/vectorProperties/_MainTex", json!([0, 0, 1, 1]));
+    remove(material, "/legacy/keywordMap/_NORMALMAP");
+    for (shared, own) in shared.iter().zip(&leader.fills) {
+        let fallback = SLOTS.iter().find(|slot| slot.name == shared.slot.name && slot.shaders.contains(&Shader::Pbr));
+        let Some(slot) = fallback else { continue };
+        // Exporters derive the fallback's factors in their own ways, so those stay unless they must change.
+        let level = |channel: usize| {
+            let level = shared.levels[channel]
+                .filter(|&level| Some(level) != own.levels[channel] || slot.law == Law::Normal)?;
+            Some(Level { factor: if slot.law == Law::Color { level.factor.min(1.0) } else { level.factor }, ..level })
+        };
+        Shared { slot, levels: [0, 1, 2, 3].map(level), texture: shared.texture }.write(material);
+        if slot.law == Law::Normal && shared.texture.is_some() {
+            set(material, "/legacy/keywordMap/_NORMALMAP", true.into());
+        }
+    }
+}

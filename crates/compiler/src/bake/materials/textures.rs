@@ -1,0 +1,139 @@
+//! A model's images and samplers, as the baker needs them.
+
+use std::{collections::HashMap, sync::OnceLock};
+
+use marquetry_gltf::Model;
+use marquetry_pixels::{Format, Image, Rgba};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::bake::json::{at, index};
+
+const NEAREST: usize = 9728;
+const LINEAR: usize = 9729;
+const NEAREST_MIPMAP_NEAREST: usize = 9984;
+const NEAREST_MIPMAP_LINEAR: usize = 9986;
+const LINEAR_MIPMAP_LINEAR: usize = 9987;
+const CLAMP_TO_EDGE: usize = 33071;
+const MIRRORED_REPEAT: usize = 33648;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::bake) enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+impl Wrap {
+    /// The texel that a sampler reads at this place, in a row of so many.
+    pub(in crate::bake) fn texel(self, place: i64, length: u32) -> usize {
+        let length = i64::from(length);
+        let texel = match self {
+            Self::Repeat => place.rem_euclid(length),
+            Self::Mirror => place.rem_euclid(2 * length).min((-1 - place).rem_euclid(2 * length)),
+            Self::Clamp => place.clamp(0, length - 1),
+        };
+        texel as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::bake) struct Filter {
+    magnify: usize,
+    minify: usize,
+}
+
+impl Filter {
+    pub(in crate::bake) const SMOOTH: Self = Self { magnify: LINEAR, minify: LINEAR_MIPMAP_LINEAR };
+
+    pub(in crate::bake) fn is_blocky(self) -> bool {
+        self.magnify == NEAREST
+    }
+
+    pub(in crate::bake) fn has_mips(self) -> bool {
+        self.minify > LINEAR
+    }
+
+    pub(in crate::bake) fn clamping_sampler(self) -> Value {
+        json!({ "magFilter": self.magnify, "minFilter": self.minify, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE })
+    }
+}
+
+/// Whether two levels are blended hardly shows, so that alone keeps nothing apart.
+impl PartialEq for Filter {
+    fn eq(&self, other: &Self) -> bool {
+        let look = |filter: &Self| {
+            let sparkles = [NEAREST, NEAREST_MIPMAP_NEAREST, NEAREST_MIPMAP_LINEAR].contains(&filter.minify);
+            (filter.is_blocky(), filter.has_mips(), sparkles)
+        };
+        look(self) == look(other)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::bake) struct Texture {
+    /// The first image with these bytes.
+    pub(in crate::bake) image: usize,
+    pub(in crate::bake) wrap: [Wrap; 2],
+    pub(in crate::bake) filter: Filter,
+}
+
+pub(in crate::bake) struct Picture {
+    pub(in crate::bake) image: Image,
+    /// Its one colour, if it has no other.
+    pub(in crate::bake) flat: Option<Rgba>,
+    pub(in crate::bake) is_jpeg: bool,
+}
+
+/// Decodes each image once, and only if it is asked for.
+pub(in crate::bake) struct Textures<'a> {
+    model: &'a Model<'a>,
+    document: &'a Value,
+    originals: Vec<usize>,
+    pictures: Vec<OnceLock<Result<Picture, String>>>,
+}
+
+impl<'a> Textures<'a> {
+    pub(in crate::bake) fn new(model: &'a Model<'a>, document: &'a Value) -> Self {
+        let mut first = HashMap::new();
+        let images = 0..model.image_count();
+        let originals = images.clone().map(|image| *first.entry(model.image_bytes(image)).or_insert(image)).collect();
+        Self { model, document, originals, pictures: images.map(|_| OnceLock::new()).collect() }
+    }
+
+    /// None for a texture with no image.
+    pub(in crate::bake) fn get(&self, texture: usize) -> Option<Texture> {
+        let texture = &self.document["textures"][texture];
+        let sources = ["/source", "/extensions/EXT_texture_webp/source", "/extensions/KHR_texture_basisu/source"];
+        let image = *self.originals.get(sources.iter().find_map(|source| index(at(texture, source)))?)?;
+        let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &self.document["samplers"][sampler]);
+        let wrap = ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
+            Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+            Some(MIRRORED_REPEAT) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        let magnify = index(&sampler["magFilter"]).unwrap_or(Filter::SMOOTH.magnify);
+        let minify = index(&sampler["minFilter"]).unwrap_or(Filter::SMOOTH.minify);
+        Some(Texture { image, wrap, filter: Filter { magnify, minify } })
+    }
+
+    /// Decodes these on all cores, ahead of their use.
+    pub(in crate::bake) fn prefetch(&self, textures: &[Texture]) {
+        textures.par_iter().for_each(|&texture| _ = self.picture(texture));
+    }
+
+    pub(in crate::bake) fn picture(&self, texture: Texture) -> Result<&Picture, &String> {
+        self.pictures[texture.image].get_or_init(|| self.decode(texture.image)).as_ref()
+    }
+
+    fn decode(&self, index: usize) -> Result<Picture, String> {
+        let pixels = self.model.decode_image(index).map_err(|error| error.to_string())?;
+        let image = Image::from_bytes(pixels.width, pixels.height, pixels.rgba).unwrap_or_default();
+        let first = *image.pixels().first().ok_or("the image is empty")?;
+        Ok(Picture {
+            flat: image.pixels().iter().all(|&pixel| pixel == first).then_some(first),
+            is_jpeg: self.model.image_bytes(index).and_then(Format::of) == Some(Format::Jpeg),
+            image,
+        })
+    }
+}

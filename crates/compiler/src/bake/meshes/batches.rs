@@ -1,0 +1,102 @@
+//! The draw calls of the result.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    Outfit, Parts,
+    blending::{Blending, Bounds},
+    bodies::{Body, Limb},
+};
+use crate::{BakeSettings, bake::materials::Look};
+
+/// A primitive on a node.
+#[derive(Clone, Copy)]
+pub(super) struct Draw {
+    pub(super) limb: Limb,
+    pub(super) part: usize,
+}
+
+/// Draws that become one primitive, in this order.
+pub(super) struct Batch {
+    pub(super) draws: Vec<Draw>,
+    /// What keeps it from the other batches of its material.
+    pub(super) cause: Option<&'static str>,
+    /// The source materials and the extent of a blended batch.
+    blend: Option<(Vec<usize>, Bounds)>,
+}
+
+impl Batch {
+    /// The node that takes the joined mesh: one with no transform if there is one, so that the vertices stay plain.
+    pub(super) fn host(&self) -> Limb {
+        let mut limbs = self.draws.iter().map(|draw| draw.limb);
+        limbs.find(|limb| limb.local == glam::DMat4::IDENTITY).unwrap_or(self.draws[0].limb)
+    }
+
+    fn admits(
+        &mut self,
+        draw: Draw,
+        material: usize,
+        bounds: Bounds,
+        blending: &Blending,
+        settings: &BakeSettings,
+    ) -> bool {
+        let Some((materials, extent)) = &mut self.blend else { return true };
+        let mut wanted = materials.clone();
+        wanted.extend((!materials.contains(&material)).then_some(material));
+        let (first, last) = (self.draws[0], self.draws[self.draws.len() - 1]);
+        let admits = (last.limb.node != draw.limb.node || blending.may_follow(last, draw))
+            && (first.limb.node == draw.limb.node
+                || settings.merge_blended
+                || blending.may_gather(&wanted, extent.union(bounds)));
+        if admits {
+            (*materials, *extent) = (wanted, extent.union(bounds));
+        }
+        admits
+    }
+}
+
+pub(super) fn batches(
+    bodies: &[Body],
+    parts: &Parts,
+    looks: &[Look],
+    outfit: &Outfit,
+    settings: &BakeSettings,
+) -> Vec<Batch> {
+    /// How many earlier batches a blended draw tries to join.
+    const TRIED: usize = 16;
+    let blending = Blending::new(bodies, parts, looks);
+    let mut batches: Vec<Batch> = Vec::new();
+    for body in bodies {
+        let draws =
+            || body.limbs.iter().flat_map(|&limb| parts.of_mesh(limb.mesh).map(move |part| Draw { limb, part }));
+        let worn = |draw: &Draw| outfit.group_of[&parts.list[draw.part].material];
+        let deriving: HashSet<usize> =
+            draws().filter(|draw| parts.list[draw.part].derives_tangents(looks)).map(|d| worn(&d)).collect();
+        let (mut open, mut seen) = (HashMap::<_, Vec<usize>>::new(), HashSet::new());
+        for draw in draws() {
+            let (part, group) = (&parts.list[draw.part], worn(&draw));
+            let look = &looks[part.material];
+            // A normal map needs its own kind of tangents, stored or derived. The rest go with either.
+            let derives = if look.is_directed() { part.derives_tangents(looks) } else { deriving.contains(&group) };
+            let shape = part.geometry.as_ref().map(|geometry| (geometry.topology, geometry.essentials(), derives));
+            let alike = open.entry((group, shape.ok_or((draw.limb.node, draw.part)))).or_default();
+
+            let bounds = look.pass.blends.then(|| Bounds::of(parts, draw.part, draw.limb.world));
+            let mut admits = |batch: usize| {
+                bounds.is_none_or(|bounds| batches[batch].admits(draw, part.material, bounds, &blending, settings))
+            };
+            if let Some(batch) = alike.iter().rev().take(TRIED).copied().find(|&batch| admits(batch)) {
+                batches[batch].draws.push(draw);
+                continue;
+            }
+            let cause = match (seen.insert(group), alike.is_empty()) {
+                (true, _) => body.cause,
+                (false, true) => Some("primitives that differ in mode, normals, tangents or extensions"),
+                (false, false) => Some("the order of blending (see --merge-blended)"),
+            };
+            alike.push(batches.len());
+            batches.push(Batch { draws: vec![draw], cause, blend: bounds.map(|bounds| (vec![part.material], bounds)) });
+        }
+    }
+    batches
+}

@@ -1,0 +1,136 @@
+//! Baking a model into fewer draw calls.
+//!
+//! ```text
+//! materials -> groups -> islands -> charts -> sheet -> plates     one atlas and one material a group
+//! nodes -> bodies -> batches -> meshes                            one primitive for all that can share a call
+//! ```
+
+mod atlas;
+mod cost;
+mod json;
+mod materials;
+mod meshes;
+mod srgb;
+mod summary;
+mod ties;
+mod wardrobe;
+
+use std::path::Path;
+
+pub use cost::ModelCost;
+use marquetry_gltf::{Draft, Model};
+use materials::{Look, Textures};
+use meshes::{Drawn, Parts};
+use serde_json::Value;
+pub use summary::{BakeSummary, BakedMaterial, ModelSummary};
+use ties::Ties;
+use wardrobe::Wardrobe;
+
+use crate::{
+    BakeSettings, Error, Fault, Progress, Rule, Stage,
+    files::{self, Batch},
+};
+
+/// An atlas is worth a note when the model has grown by more than this.
+const NOTABLE_GROWTH: f64 = 1.25;
+/// Growth below this many texels is not.
+const FEW_TEXELS: u64 = 1 << 16;
+
+/// The model as it was read.
+struct Source<'a> {
+    model: &'a Model<'a>,
+    document: &'a Value,
+    textures: Textures<'a>,
+    ties: Ties,
+}
+
+/// Atlases the materials of a glTF, GLB or VRM file and merges its draw calls.
+///
+/// `output` ends in `.glb` or `.vrm`. On an error, an earlier file there stays as it was.
+pub fn bake(
+    model: impl AsRef<Path>,
+    output: impl AsRef<Path>,
+    settings: &BakeSettings,
+    progress: &dyn Progress,
+) -> Result<BakeSummary, Error> {
+    let (path, output) = (model.as_ref(), output.as_ref());
+    settings.check()?;
+    if !output.extension().is_some_and(|given| ["glb", "vrm"].iter().any(|wanted| given.eq_ignore_ascii_case(wanted))) {
+        return Err(Error::Settings(format!("{}: name an output that ends in .glb or .vrm", output.display())));
+    }
+    progress.begin(Stage::Read, 1);
+    let model = files::read_model(path, settings.allow_outside)?;
+    if model.files().iter().any(|file| files::real_path(file) == files::real_path(output)) {
+        return Err(Fault::new(output, "is the source, which is never changed; choose another -o").into());
+    }
+    let (glb, summary) = bake_model(path, &model, settings, progress)?;
+    let mut batch = Batch::default();
+    batch.stage(output, &glb)?;
+    batch.commit()?;
+    Ok(summary)
+}
+
+fn bake_model(
+    path: &Path,
+    model: &Model,
+    settings: &BakeSettings,
+    progress: &dyn Progress,
+) -> Result<(Vec<u8>, BakeSummary), Error> {
+    let mut draft = Draft::new(model).map_err(|error| Fault::new(path, error))?;
+    let document = &draft.json().clone();
+    let source = Source {
+        model,
+        document,
+        textures: Textures::new(model, document),
+        ties: Ties::find(model, document, settings),
+    };
+    let mut looks = materials::read(document, &source.textures);
+    for (&material, &tie) in source.ties.materials.iter().filter(|(material, _)| **material < model.materials().len()) {
+        looks[material].obstacle = Some(tie.into());
+    }
+    let mut parts = Parts::load(model, document);
+    parts.survey(&mut looks);
+    progress.step();
+
+    let groups = materials::group(&looks, &parts.materials(), &source.textures, &|material| {
+        source.ties.materials.contains_key(&material)
+    });
+    let wardrobe = Wardrobe::make(&source, groups, &looks, &mut parts, &mut draft, settings, progress)?;
+    let drawn = meshes::merge(&source, &parts, &looks, &wardrobe.outfit, &mut draft, settings);
+    draft.prune();
+    let glb = draft.into_glb().map_err(|error| Fault::new(path, error))?;
+
+    // Reading the result back checks it, too.
+    let baked = Model::from_slice(&glb).map_err(|error| Fault::new(path, format!("baking it went wrong ({error})")))?;
+    let (before, after) = (ModelCost::of(model), ModelCost { bytes: glb.len() as u64, ..ModelCost::of(&baked) });
+    drop(baked);
+    let materials =
+        drawn.into_iter().enumerate().map(|(group, drawn)| describe(&wardrobe, group, drawn, &looks)).collect();
+    let notes = [summary::licence_warning(model), growth(before, after)].into_iter().flatten();
+    let notes = notes.chain(wardrobe.notes).chain(idle_rules(document, settings)).collect();
+    Ok((glb, BakeSummary { before, after, materials, notes }))
+}
+
+fn describe(wardrobe: &Wardrobe, group: usize, Drawn { draws, causes }: Drawn, looks: &[Look]) -> BakedMaterial {
+    BakedMaterial {
+        name: wardrobe.names[group].clone(),
+        merged: wardrobe.groups[group].materials().map(|material| looks[material].name.clone()).collect(),
+        atlas: wardrobe.sizes[group],
+        why: materials::why_apart(&wardrobe.groups, &wardrobe.names, looks, group),
+        draws,
+        parted_by: causes.into_iter().filter(|_| draws > 1).map(Into::into).collect(),
+    }
+}
+
+fn growth(before: ModelCost, after: ModelCost) -> Option<String> {
+    let cause = "a slot that one material has is stored for all that share its atlas, and so is each tint of a texture";
+    (after.texels as f64 > NOTABLE_GROWTH * before.texels.max(FEW_TEXELS) as f64)
+        .then(|| format!("the texels have grown, since {cause}; --keep-material or --scale brings them down"))
+}
+
+fn idle_rules(document: &Value, settings: &BakeSettings) -> Vec<String> {
+    let names = |list: &str| json::each(&document[list]).flat_map(|entry| entry["name"].as_str()).collect::<Vec<_>>();
+    let (materials, nodes) = (names("materials"), names("nodes"));
+    let idle = Rule::unused(&settings.keep_material, "keep-material", materials.iter().copied());
+    idle.chain(Rule::unused(&settings.keep_node, "keep-node", nodes.iter().copied())).collect()
+}

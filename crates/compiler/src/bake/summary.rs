@@ -1,0 +1,94 @@
+//! What baking did, and what a model holds.
+
+use marquetry_gltf::{Model, VrmVersion};
+use serde::Serialize;
+
+use super::ModelCost;
+
+/// What [`bake`](crate::bake()) did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BakeSummary {
+    /// The source's cost.
+    pub before: ModelCost,
+    /// The result's.
+    pub after: ModelCost,
+    /// The materials that the result draws.
+    pub materials: Vec<BakedMaterial>,
+    /// What the user should know, a licence that forbids modification among it.
+    pub notes: Vec<String>,
+}
+
+/// A material of a baked model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BakedMaterial {
+    /// Its name.
+    pub name: String,
+    /// The names of the source's materials that it stands for.
+    pub merged: Vec<String>,
+    /// The width and height of its atlas. None if it kept its textures.
+    pub atlas: Option<[u32; 2]>,
+    /// Why it was merged no further. None for a model's only material.
+    pub why: Option<String>,
+    /// Its draw calls in the default scene.
+    pub draws: usize,
+    /// What keeps several of those apart.
+    pub parted_by: Vec<String>,
+}
+
+/// What a model holds and costs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ModelSummary {
+    /// `glTF 2.0`, `VRM 0.x` or `VRM 1.0`.
+    pub kind: String,
+    /// Its cost.
+    #[serde(flatten)]
+    pub cost: ModelCost,
+    /// The number of nodes.
+    pub nodes: usize,
+    /// The number of skins.
+    pub skins: usize,
+    /// The number of morph targets in all meshes.
+    pub morph_targets: usize,
+    /// The number of animations.
+    pub animations: usize,
+    /// The names of the materials that have one.
+    pub material_names: Vec<String>,
+    /// The names of the nodes that have one.
+    pub node_names: Vec<String>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+impl ModelSummary {
+    pub(crate) fn of(model: &Model) -> Self {
+        let kind = match model.vrm().map(|vrm| vrm.version) {
+            None => "glTF 2.0",
+            Some(VrmVersion::V0) => "VRM 0.x",
+            Some(_) => "VRM 1.0",
+        };
+        Self {
+            kind: kind.into(),
+            cost: ModelCost::of(model),
+            nodes: model.nodes().len(),
+            skins: model.skins().len(),
+            morph_targets: model
+                .meshes()
+                .iter()
+                .flat_map(|mesh| mesh.primitives.first())
+                .map(|first| first.targets.len())
+                .sum(),
+            animations: model.animations().len(),
+            material_names: model.materials().iter().flat_map(|material| material.name.clone()).collect(),
+            node_names: model.nodes().iter().flat_map(|node| node.name.clone()).collect(),
+            notes: licence_warning(model).into_iter().collect(),
+        }
+    }
+}
+
+pub(super) fn licence_warning(model: &Model) -> Option<String> {
+    let warning = "this avatar's licence forbids modification, and baking is one; ask its author before you use or share the result";
+    model.vrm().filter(|vrm| vrm.meta.forbids_modification()).map(|_| warning.into())
+}

@@ -1,0 +1,140 @@
+//! What animations, VRM data and the user hold on to, so that it must stay a thing of its own.
+
+use std::collections::{HashMap, HashSet};
+
+use marquetry_gltf::Model;
+use serde_json::Value;
+
+use super::json::{at, each, index, keys};
+use crate::{BakeSettings, Rule};
+
+/// Node extensions that do not care whether a node's mesh moves to another.
+const HARMLESS_ON_NODES: [&str; 2] = ["KHR_lights_punctual", "KHR_xmp_json_ld"];
+
+/// Why each thing is tied, in words for the report.
+#[derive(Default)]
+pub(super) struct Ties {
+    pub(super) materials: HashMap<usize, &'static str>,
+    /// Nodes that may move against their parents, or be hidden.
+    pub(super) moving: HashMap<usize, &'static str>,
+    /// Nodes whose mesh stays whole and where it is.
+    pub(super) alone: HashMap<usize, &'static str>,
+    /// Who sees a node's mesh, unless that is decided automatically.
+    pub(super) first_person: HashMap<usize, String>,
+}
+
+impl Ties {
+    pub(super) fn find(model: &Model, document: &Value, settings: &BakeSettings) -> Self {
+        let mut ties = Self::default();
+        ties.by_animations(document);
+        ties.by_extensions(document);
+        ties.by_vrm_0(model, document);
+        ties.by_vrm_1(at(document, "/extensions"));
+        ties.moving.extend(model.skins().iter().flat_map(|skin| &skin.joints).map(|&joint| (joint, "bones")));
+
+        let named = |list: &str, rules: &[Rule<()>]| -> Vec<usize> {
+            let is_named = |entry: &Value| entry["name"].as_str().and_then(|name| Rule::find(rules, name)).is_some();
+            each(&document[list]).enumerate().filter(|(_, entry)| is_named(entry)).map(|(index, _)| index).collect()
+        };
+        ties.materials
+            .extend(named("materials", &settings.keep_material).into_iter().map(|m| (m, "--keep-material names it")));
+        ties.moving.extend(named("nodes", &settings.keep_node).into_iter().map(|node| (node, "--keep-node")));
+        ties
+    }
+
+    fn by_animations(&mut self, document: &Value) {
+        let channels = each(&document["animations"]).flat_map(|animation| each(&animation["channels"]));
+        for target in channels.map(|channel| &channel["target"]) {
+            let pointer = at(target, "/extensions/KHR_animation_pointer/pointer").as_str().unwrap_or_default();
+            let mut steps = pointer.split('/').skip(1);
+            match (steps.next(), steps.next().and_then(|entry| entry.parse().ok())) {
+                (Some("materials"), Some(material)) => self.materials.insert(material, "an animation changes it"),
+                (Some("nodes"), Some(node)) => self.moving.insert(node, "animated nodes"),
+                _ => index(&target["node"]).and_then(|node| self.moving.insert(node, "animated nodes")),
+            };
+        }
+    }
+
+    fn by_extensions(&mut self, document: &Value) {
+        for (number, node) in each(&document["nodes"]).enumerate() {
+            for name in keys(&node["extensions"]).filter(|name| !HARMLESS_ON_NODES.contains(name)) {
+                self.moving.insert(number, "node extensions");
+                if name != "VRMC_node_constraint" {
+                    self.alone.insert(number, "node extensions");
+                }
+            }
+            let mesh = index(&node["mesh"]).map_or(&Value::Null, |mesh| &document["meshes"][mesh]);
+            if keys(&mesh["extensions"]).next().is_some() {
+                self.alone.insert(number, "mesh extensions");
+            }
+        }
+        for primitive in each(&document["meshes"]).flat_map(|mesh| each(&mesh["primitives"])) {
+            let material = index(&primitive["material"]);
+            let variants = each(at(primitive, "/extensions/KHR_materials_variants/mappings"));
+            for variant in variants.flat_map(|mapping| index(&mapping["material"])) {
+                self.materials.extend(material.into_iter().chain([variant]).map(|m| (m, "material variants swap it")));
+            }
+        }
+    }
+
+    fn by_vrm_0(&mut self, model: &Model, document: &Value) {
+        let vrm = at(document, "/extensions/VRM");
+        let bones = each(at(vrm, "/humanoid/humanBones")).map(|bone| &bone["node"]);
+        self.moving
+            .extend(bones.chain([at(vrm, "/firstPerson/firstPersonBone")]).flat_map(index).map(|n| (n, "bones")));
+
+        let roots = each(at(vrm, "/secondaryAnimation/boneGroups")).flat_map(|group| each(&group["bones"]));
+        let (mut swinging, mut seen): (Vec<usize>, _) = (roots.flat_map(index).collect(), HashSet::new());
+        while let Some(node) = swinging.pop() {
+            if seen.insert(node) {
+                self.moving.insert(node, "spring bones");
+                swinging.extend(model.nodes().get(node).into_iter().flat_map(|node| &node.children));
+            }
+        }
+
+        let expressions = || each(at(vrm, "/blendShapeMaster/blendShapeGroups"));
+        let values = expressions().flat_map(|expression| each(&expression["materialValues"]));
+        let bound: HashSet<&str> = values.flat_map(|value| value["materialName"].as_str()).collect();
+        for (number, material) in each(&document["materials"]).enumerate() {
+            let names = [&material["name"], &vrm["materialProperties"][number]["name"]];
+            if names.into_iter().flat_map(Value::as_str).any(|name| bound.contains(name)) {
+                self.materials.insert(number, "an expression changes it");
+            }
+        }
+
+        let binds = expressions().flat_map(|expression| each(&expression["binds"]));
+        let morphed: HashSet<usize> = binds.flat_map(|bind| index(&bind["mesh"])).collect();
+        let annotations = each(at(vrm, "/firstPerson/meshAnnotations"));
+        let flags: HashMap<_, _> =
+            annotations.map(|entry| (index(&entry["mesh"]), &entry["firstPersonFlag"])).collect();
+        for (number, mesh) in model.nodes().iter().enumerate().flat_map(|(number, node)| Some((number, node.mesh?))) {
+            self.alone.extend(morphed.contains(&mesh).then_some((number, "morph targets")));
+            self.seen_by(number, flags.get(&Some(mesh)).copied().unwrap_or_default());
+        }
+    }
+
+    fn by_vrm_1(&mut self, extensions: &Value) {
+        let vrm = &extensions["VRMC_vrm"];
+        self.moving.extend(each(at(vrm, "/humanoid/humanBones")).flat_map(|b| index(&b["node"])).map(|n| (n, "bones")));
+        let joints = each(at(extensions, "/VRMC_springBone/springs")).flat_map(|spring| each(&spring["joints"]));
+        self.moving.extend(joints.flat_map(|joint| index(&joint["node"])).map(|node| (node, "spring bones")));
+
+        for expression in each(&vrm["expressions"]).flat_map(each) {
+            let named =
+                |binds: &'static str, key: &'static str| each(&expression[binds]).flat_map(move |b| index(&b[key]));
+            self.alone.extend(named("morphTargetBinds", "node").map(|node| (node, "morph targets")));
+            self.materials
+                .extend(named("materialColorBinds", "material").map(|m| (m, "an expression changes its colour")));
+            self.materials
+                .extend(named("textureTransformBinds", "material").map(|m| (m, "an expression slides its UVs")));
+        }
+        for annotation in each(at(vrm, "/firstPerson/meshAnnotations")) {
+            index(&annotation["node"]).into_iter().for_each(|node| self.seen_by(node, &annotation["type"]));
+        }
+    }
+
+    fn seen_by(&mut self, node: usize, flag: &Value) {
+        let flag = flag.as_str().filter(|flag| !flag.eq_ignore_ascii_case("auto"));
+        self.first_person.extend(flag.map(|flag| (node, flag.into())));
+    }
+}
