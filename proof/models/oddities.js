@@ -126,6 +126,49 @@ export const ODDITIES = {
     }
   },
 
+  "coincident faces"(model) {
+    // The last one drawn shows, and it can merge only with the first.
+    const primitives = [false, true, false].map((doubleSided) =>
+      model.square(model.painted({ doubleSided })),
+    );
+    model.place(model.add("meshes", { primitives }));
+  },
+
+  "skins with unlike joints"(model) {
+    const WEIGHTS_0 = model.accessor(model.corners((u) => [1 - 0.75 * u, 0.75 * u, 0, 0]));
+    const JOINTS_0 = model.accessor(
+      model.corners((u) => [0, u, 0, 0]),
+      Uint8Array,
+    );
+    const bones = [-1, 0, 1].map((x) => model.add("nodes", { translation: [1.2 * x, x, 0] }));
+    model.json.scenes[0].nodes.push(model.add("nodes", { children: bones }));
+    for (const joints of [
+      [0, 1],
+      [2, 0],
+      [1, 2],
+    ]) {
+      const fields = { skin: model.add("skins", { joints }), translation: undefined };
+      model.place(model.square(model.painted(), { JOINTS_0, WEIGHTS_0 }), fields);
+    }
+    model.animate({ node: 2, path: "rotation" }, [[0, 0, 0, 1], EIGHTH_TURN]);
+  },
+
+  "glass in scaled nodes"(model) {
+    model.use("KHR_materials_transmission", "KHR_materials_volume");
+    const extensions = {
+      KHR_materials_transmission: { transmissionFactor: 1 },
+      KHR_materials_volume: {
+        thicknessFactor: 0.3,
+        attenuationDistance: 0.3,
+        attenuationColor: [1, 0.3, 0.2],
+      },
+    };
+    // Thickness is measured in the mesh's own space.
+    const glass = model.material({}, { extensions });
+    for (const size of [1, 0.4]) model.place(model.square(glass), { scale: [size, size, size] });
+    model.place(model.square(model.painted()), { translation: [0.5, 0, -0.5], scale: [2, 1, 1] });
+  },
+
   "unlike attributes"(model) {
     const tints = model.corners((u, v) => [255 * u, 255 * v, 99, 255]);
     const shades = model.corners((u, v) => [v, 0.5, u]);

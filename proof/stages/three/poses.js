@@ -76,7 +76,8 @@ export async function* posesOf(gltf) {
 /** @param {VRM} vrm @returns {Generator<Pose>} */
 function* avatarPoses(vrm) {
   const { scene: root, expressionManager, humanoid } = vrm;
-  for (const expression of expressionManager?.expressions ?? []) {
+  const expressions = expressionManager?.expressions ?? [];
+  for (const expression of expressions.toSorted((a, b) => a.name.localeCompare(b.name))) {
     if (expression.binds.length === 0) continue;
     expression.weight = 1;
     vrm.update(0);
