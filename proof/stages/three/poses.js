@@ -76,6 +76,7 @@ export async function* posesOf(gltf) {
 /** @param {VRM} vrm @returns {Generator<Pose>} */
 function* avatarPoses(vrm) {
   const { scene: root, expressionManager, humanoid } = vrm;
+  /** @type {{ name: string, expressionName: string, weight: number, binds: unknown[] }[]} */
   const expressions = expressionManager?.expressions ?? [];
   for (const expression of expressions.toSorted((a, b) => a.name.localeCompare(b.name))) {
     if (expression.binds.length === 0) continue;
