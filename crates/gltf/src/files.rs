@@ -38,26 +38,35 @@ impl<'p> Folder<'p> {
 
     /// `None` if the file is out of bounds.
     fn read(&mut self, name: &str, store: &mut Store<'_>) -> io::Result<Option<Span>> {
+        let Some(real_path) = self.locate(name)? else { return Ok(None) };
+        if let Some(span) = self.by_real_path.get(&real_path) {
+            return Ok(Some(*span));
+        }
+        let span = store.add(Cow::Owned(fs::read(&real_path)?));
+        self.by_real_path.insert(real_path, span);
+        self.files_read.push(self.folder.join(name));
+        Ok(Some(span))
+    }
+
+    /// A path to the file that is the same for all of its names, or `None` if it is out of bounds.
+    fn locate(&mut self, name: &str) -> io::Result<Option<PathBuf>> {
         let file = self.folder.join(name);
+        // Resolving a path takes a system call for each of its parts, which a plain file beside the model can skip.
+        if !name.contains(['/', ':']) && file.symlink_metadata()?.is_file() {
+            return Ok(Some(file));
+        }
         let real_path = match file.canonicalize() {
             // The answer must not tell whether a file out of bounds exists.
             Err(_) if !self.options.allow_outside && seems_outside(name) => return Ok(None),
             other => other?,
         };
-        if !self.options.allow_outside && !real_path.starts_with(self.real_folder()?) {
-            return Ok(None);
-        }
-        if let Some(span) = self.by_real_path.get(&real_path) {
-            return Ok(Some(*span));
-        }
+        let file = match real_path.strip_prefix(self.real_folder()?) {
+            Ok(inside) => self.folder.join(inside),
+            Err(_) if self.options.allow_outside => real_path,
+            Err(_) => return Ok(None),
+        };
         // A pipe or a device might never end.
-        if !fs::metadata(&real_path)?.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        let span = store.add(Cow::Owned(fs::read(&real_path)?));
-        self.by_real_path.insert(real_path, span);
-        self.files_read.push(file);
-        Ok(Some(span))
+        if file.is_file() { Ok(Some(file)) } else { Err(io::Error::other("it is not a plain file")) }
     }
 
     fn real_folder(&mut self) -> io::Result<&Path> {

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use rayon::prelude::*;
 
 use crate::container::word;
@@ -9,6 +9,9 @@ use crate::limits::{MAX_IMAGE_PIXELS, MAX_TOTAL_PIXELS};
 use crate::{Error, Model};
 
 const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+/// Fewer pixels than this are decoded sooner than another thread wakes.
+const WORTH_A_THREAD: u64 = 512 * 512;
 
 /// A decoded image.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,12 +54,7 @@ impl Model<'_> {
             let cause = format!("{width}x{height} is beyond the limit of {MAX_IMAGE_PIXELS} pixels");
             return Err(Error::TooLarge { path: format!("images[{index}]"), cause });
         }
-        let image = DynamicImage::from_decoder(decoder).map_err(|error| bad_image(index, error))?;
-        let rgba = match image {
-            DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb),
-            other => other.into_rgba8().into_raw(),
-        };
-        Ok(Pixels { width, height, rgba })
+        Ok(Pixels { width, height, rgba: read_rgba(decoder).map_err(|error| bad_image(index, error))? })
     }
 
     /// Decodes every image, in parallel, if they have no more than 2³⁰ pixels together.
@@ -69,6 +67,9 @@ impl Model<'_> {
                 let cause = format!("the images up to here are beyond the limit of {MAX_TOTAL_PIXELS} pixels");
                 return Err(Error::TooLarge { path: format!("images[{index}]"), cause });
             }
+        }
+        if self.image_count() < 2 || pixels < WORTH_A_THREAD {
+            return (0..self.image_count()).map(|index| self.decode_image(index)).collect();
         }
         // Collected whole, so that the error does not depend on which thread was first.
         let indices = (0..self.image_count()).into_par_iter().with_max_len(1);
@@ -91,8 +92,19 @@ impl Model<'_> {
     }
 }
 
-fn with_alpha(rgb: &[u8]) -> Vec<u8> {
-    rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect::<Vec<_>>().into_flattened()
+fn read_rgba(decoder: impl ImageDecoder) -> image::ImageResult<Vec<u8>> {
+    if decoder.color_type() != ColorType::Rgb8 {
+        return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw());
+    }
+    // RGB is the common case, so it is spread out in place, from the end, a word at a time.
+    let pixels = decoder.total_bytes() as usize / 3;
+    let mut rgba = vec![0; 4 * pixels];
+    decoder.read_image(&mut rgba[..3 * pixels])?;
+    for pixel in (0..pixels).rev() {
+        let opaque = word(&rgba, 3 * pixel).unwrap_or(0) | 0xff00_0000;
+        rgba[4 * pixel..4 * pixel + 4].copy_from_slice(&opaque.to_le_bytes());
+    }
+    Ok(rgba)
 }
 
 fn bad_image(index: usize, cause: impl Display) -> Error {

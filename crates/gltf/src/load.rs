@@ -52,13 +52,14 @@ impl<'a> Model<'a> {
         let (json, binary) = (chunk(container.json)?, container.binary.map(chunk).transpose()?);
 
         let buffers = load_all(&mut root.buffers, |buffer, i| buffer.load(i, binary, &mut store, files))?;
-        let mut budget = Budget::for_bytes(store.size());
+        let stored_size = store.size();
+        let mut budget = Budget::for_bytes(stored_size);
         let views = load_all(&mut root.buffer_views, |view, i| view.load(i, &buffers, &mut store, &mut budget))?;
         let accessors = load_all(&mut root.accessors, |accessor, i| accessor.load(i, &views, &store, &mut budget))?;
         let images = load_all(&mut root.images, |image, i| image.load(i, &views, &mut store, files))?;
 
         check::link_nodes(&mut root)?;
-        let mut model = Self { store, json, views, accessors, images, root, vrm: None, files: Vec::new() };
+        let mut model = Self { store, stored_size, json, views, accessors, images, root, vrm: None, files: Vec::new() };
         check::all(&model, budget)?;
         model.vrm = mem::take(&mut model.root.extensions).into_vrm(&mut model)?;
         Ok(model)

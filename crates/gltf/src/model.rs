@@ -4,12 +4,15 @@ use std::path::PathBuf;
 use crate::accessor::Layout;
 use crate::buffers::{Span, Store, View};
 use crate::json::Root;
+use crate::limits::Budget;
 use crate::node::{IDENTITY, multiply, parents_first};
 use crate::{Accessor, Animation, Material, Mesh, Node, Primitive, Sampler, Scene, Skin, Texture, Vrm};
 
 /// A glTF, GLB or VRM file, checked. Objects name each other by their places in its lists, as in the file.
 pub struct Model<'a> {
     pub(crate) store: Store<'a>,
+    /// Before meshopt is decoded.
+    pub(crate) stored_size: usize,
     pub(crate) json: Span,
     pub(crate) views: Vec<View>,
     pub(crate) accessors: Vec<Layout>,
@@ -130,6 +133,11 @@ impl Model<'_> {
             Some(accessor) => accessor.components().into_owned(),
             None => (0..=u32::MAX).take(self.vertex_count(primitive)).collect(),
         })
+    }
+
+    /// For a job that copies the model's data.
+    pub(crate) fn fresh_budget(&self) -> Budget {
+        Budget::for_bytes(self.stored_size)
     }
 }
 

@@ -43,8 +43,12 @@ impl Checker<'_> {
         for (name, index) in primitive.attributes.iter() {
             let escaped = name.escape_debug();
             let path = format_args!("{path}.attributes.{escaped}");
-            count_is(accessor(self.model, index, widths(name), path)?, count, path)?;
+            let layout = accessor(self.model, index, widths(name), path)?;
+            count_is(layout, count, path)?;
             if name.starts_with("JOINTS_") {
+                if layout.format.component_type.size() > 2 {
+                    return Err(Error::invalid(path, format!("accessor {index} must hold bytes or 16-bit integers")));
+                }
                 largest_joint = largest_joint.max(self.largest(index, path)?);
             }
         }

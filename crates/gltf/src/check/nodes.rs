@@ -1,5 +1,3 @@
-use std::mem;
-
 use super::meshes::Summary;
 use super::{accessor, count_is};
 use crate::error::{lookup, refer};
@@ -36,7 +34,7 @@ pub(crate) fn link_nodes(root: &mut Root) -> Result<(), Error> {
             if let Some(parent) = lookup(nodes, node, "node", path)?.parent {
                 return Err(Error::invalid(path, format!("node {node} is not a root, but a child of node {parent}")));
             }
-            if mem::replace(&mut listed_in[node], Some(s)) == Some(s) {
+            if listed_in[node].replace(s) == Some(s) {
                 return Err(Error::invalid(path, format!("node {node} is listed twice")));
             }
         }
