@@ -1,4 +1,4 @@
-"""Reading glTF, GLB and VRM files beside the `gltf` crate, and changing their handedness beside a memory copy."""
+"""Reading glTF and VRM beside the `gltf` crate, and changing handedness beside a memory copy."""
 
 import json
 from collections.abc import Sequence
@@ -51,7 +51,8 @@ def run(bench: Bench) -> None:
     folder = bench.corpus / "gltf"
     timings: dict[str, list[Timing]] = {job: [] for job in JOBS}
     unread = []
-    for file in sorted(path for path in folder.rglob("*") if path.suffix in {".gltf", ".glb", ".vrm"}):
+    models = (path for path in folder.rglob("*") if path.suffix in {".gltf", ".glb", ".vrm"})
+    for file in sorted(models):
         if jobs := json.loads(execute([readers, file]).stdout):
             for job, figures in jobs.items():
                 timings[job].append(Timing(**figures))
@@ -61,10 +62,10 @@ def run(bench: Bench) -> None:
         raise BenchError(f"{folder} holds no self-contained, textured model that the peer reads")
 
     report.table(
-        ["Job", "Files", "Marquetry", "Peer", "Speed-up in total", "Geometric mean", "On its worst file"],
+        ["Job", "Files", "Marquetry", "Peer", "Speed-up", "Geometric mean", "On its worst file"],
         [row(name, timings[job]) for job, name in JOBS.items()],
     )
-    print("The peer is the `gltf` crate, and for handedness a copy of as many bytes as are converted.")
+    print("The peer is the `gltf` crate, and for handedness a copy of the converted bytes.")
     print(f"Left out because `gltf` cannot read them: {', '.join(unread) or 'none'}.\n")
 
     report.targets(

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
 use rayon::prelude::*;
 
 use crate::container::word;
@@ -92,17 +92,24 @@ impl Model<'_> {
     }
 }
 
-fn read_rgba(decoder: impl ImageDecoder) -> image::ImageResult<Vec<u8>> {
-    if decoder.color_type() != ColorType::Rgb8 {
-        return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw());
+/// The library's general conversion takes far longer than decoding, so it is left the rare depths.
+fn read_rgba(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
+    match decoder.color_type() {
+        ColorType::L8 => spread(decoder, |[grey]| [grey, grey, grey, 255]),
+        ColorType::La8 => spread(decoder, |[grey, alpha]| [grey, grey, grey, alpha]),
+        ColorType::Rgb8 => spread(decoder, |[r, g, b]| [r, g, b, 255]),
+        _ => Ok(DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw()),
     }
-    // RGB is the common case, so it is spread out in place, from the end, a word at a time.
-    let pixels = decoder.total_bytes() as usize / 3;
+}
+
+/// Decodes `N` bytes a pixel, and widens them in place, from the end.
+fn spread<const N: usize>(decoder: impl ImageDecoder, widen: impl Fn([u8; N]) -> [u8; 4]) -> ImageResult<Vec<u8>> {
+    let pixels = decoder.total_bytes() as usize / N;
     let mut rgba = vec![0; 4 * pixels];
-    decoder.read_image(&mut rgba[..3 * pixels])?;
+    decoder.read_image(&mut rgba[..N * pixels])?;
     for pixel in (0..pixels).rev() {
-        let opaque = word(&rgba, 3 * pixel).unwrap_or(0) | 0xff00_0000;
-        rgba[4 * pixel..4 * pixel + 4].copy_from_slice(&opaque.to_le_bytes());
+        let narrow = rgba.as_chunks().0[pixel];
+        rgba.as_chunks_mut().0[pixel] = widen(narrow);
     }
     Ok(rgba)
 }

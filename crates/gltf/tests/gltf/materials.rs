@@ -1,4 +1,4 @@
-use image::ImageFormat;
+use image::{ColorType, ImageFormat};
 use marquetry_gltf::{AlphaMode, Filter, TextureTransform, VrmVersion, Wrap};
 use serde_json::json;
 
@@ -40,11 +40,18 @@ fn images_are_known_by_their_bytes_and_keep_hidden_colour() {
 }
 
 #[test]
-fn rgb_gains_an_opaque_alpha() {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_raw(3, 1, (1..=9).collect()).unwrap().write_to(&mut png, ImageFormat::Png).unwrap();
-    let pixels = with_image(png.get_ref()).model().decode_image(0).unwrap();
-    assert_eq!(pixels.rgba, [1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 255]);
+fn narrow_pixels_become_rgba() {
+    let cases = [
+        (ColorType::L8, [1, 1, 1, 255, 2, 2, 2, 255]),
+        (ColorType::La8, [1, 1, 1, 2, 3, 3, 3, 4]),
+        (ColorType::Rgb8, [1, 2, 3, 255, 4, 5, 6, 255]),
+    ];
+    for (color, expected) in cases {
+        let stored: Vec<u8> = (1..=2 * color.bytes_per_pixel()).collect();
+        let mut png = std::io::Cursor::new(Vec::new());
+        image::write_buffer_with_format(&mut png, &stored, 2, 1, color, ImageFormat::Png).unwrap();
+        assert_eq!(with_image(png.get_ref()).model().decode_image(0).unwrap().rgba, expected);
+    }
 }
 
 #[test]
