@@ -92,9 +92,10 @@ fn bake_model(
     parts.survey(&mut looks);
     progress.step();
 
-    let groups = materials::group(&looks, &parts.materials(), &source.textures, &|material| {
+    let mut groups = materials::group(&looks, &parts.materials(), &source.textures, &|material| {
         source.ties.materials.contains_key(&material)
     });
+    meshes::keep_decals_on_top(&mut groups, &parts, &looks);
     let wardrobe = Wardrobe::make(&source, groups, &looks, &mut parts, &mut draft, settings, progress)?;
     let drawn = meshes::merge(&source, &parts, &looks, &wardrobe.outfit, &mut draft, settings);
     draft.prune();

@@ -19,6 +19,9 @@ const LARGEST_CELL: u32 = 32;
 /// Wider gutters are taken while the charts stay within these of their sources, and of their tightest crop.
 const OVER_SOURCES: f64 = 1.07;
 const OVER_TIGHTEST: f64 = 1.5;
+/// Small textures are mostly edge, and their texels are few.
+const OVER_SMALL_SOURCES: f64 = 1.2;
+const SMALL_EXCESS: f64 = (1 << 17) as f64;
 
 /// What one member of a group needs room for.
 pub(super) struct Demand {
@@ -79,7 +82,8 @@ impl Crops {
         }
         let tightest = with_cell(SMALLEST_CELL);
         let sources: f64 = tightest.densities.iter().flatten().map(|size| size.as_dvec2().element_product()).sum();
-        let allowance = (OVER_SOURCES * sources).min(OVER_TIGHTEST * tightest.texels());
+        let over_sources = (OVER_SMALL_SOURCES * sources).min(sources + SMALL_EXCESS).max(OVER_SOURCES * sources);
+        let allowance = over_sources.min(OVER_TIGHTEST * tightest.texels());
         // Engines make mips whatever the sampler says, so a little is spent on them anyway.
         let largest = if demands.iter().any(|demand| demand.has_mips) { LARGEST_CELL } else { 2 * SMALLEST_CELL };
         let wider = (SMALLEST_CELL.ilog2() + 1..=largest.ilog2()).map(|mips| with_cell(1 << mips));

@@ -69,6 +69,7 @@ pub(in crate::bake) struct Look {
     pub(in crate::bake) mapping: Mapping,
     /// Why it can go in no atlas.
     pub(in crate::bake) obstacle: Option<String>,
+    is_directed: bool,
 }
 
 impl Look {
@@ -76,9 +77,24 @@ impl Look {
         let known_shader = shader_of(&json);
         let shader = known_shader.clone().unwrap_or(Shader::Pbr);
         let (pass, state) = (Pass::of(&json, shader), State::whole(&json, textures));
-        let mut look =
-            Self { name, json, shader, pass, state, fills: Vec::new(), mapping: Mapping::default(), obstacle: None };
+        let mut look = Self {
+            name,
+            json,
+            shader,
+            pass,
+            state,
+            fills: Vec::new(),
+            mapping: Mapping::default(),
+            obstacle: None,
+            is_directed: false,
+        };
         look.obstacle = known_shader.and_then(|_| look.read_slots(textures)).err();
+        let is_directed = |slot: &'static Slot| {
+            let texture = look.fill(slot, textures).texture;
+            let is_flat = look.fills.iter().any(|fill| fill.slot.name == slot.name && fill.texture.is_none());
+            slot.law == Law::Anisotropy || slot.law.is_directed() && texture.is_some() && !is_flat
+        };
+        look.is_directed = SLOTS.iter().filter(|slot| look.reads(slot)).any(is_directed);
         look
     }
 
@@ -191,11 +207,9 @@ impl Look {
         Some([0, 1, 2].map(|channel| (1000.0 * factor(shade, channel) / factor(color, channel)).round() as i32))
     }
 
-    /// Whether its picture depends on the tangents. It might, if it could not be read.
+    /// Whether its picture depends on the tangents.
     pub(in crate::bake) fn is_directed(&self) -> bool {
-        let is_directed =
-            |fill: &Fill| fill.slot.law == Law::Anisotropy || fill.slot.law.is_directed() && fill.texture.is_some();
-        self.fills.is_empty() || self.fills.iter().any(is_directed)
+        self.is_directed
     }
 
     pub(in crate::bake) fn draws_like(&self, other: &Self) -> bool {

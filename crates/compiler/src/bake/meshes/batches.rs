@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use glam::DMat4;
+
 use super::{
     Outfit, Parts,
     blending::{Blending, Bounds},
@@ -14,6 +16,9 @@ use crate::{BakeSettings, bake::materials::Look};
 pub(super) struct Draw {
     pub(super) limb: Limb,
     pub(super) part: usize,
+    /// Whether its normal map follows stored tangents. Engines disagree on what a mirrored node does to those, so
+    /// such a draw is never moved to a node of the other hand.
+    is_handed: bool,
 }
 
 /// Draws that become one primitive, in this order.
@@ -28,8 +33,8 @@ pub(super) struct Batch {
 impl Batch {
     /// The node that takes the joined mesh: one with no transform if there is one, so that the vertices stay plain.
     pub(super) fn host(&self) -> Limb {
-        let mut limbs = self.draws.iter().map(|draw| draw.limb);
-        limbs.find(|limb| limb.local == glam::DMat4::IDENTITY).unwrap_or(self.draws[0].limb)
+        let best = self.draws.iter().min_by_key(|draw| (!draw.is_handed, draw.limb.local != DMat4::IDENTITY));
+        best.unwrap_or(&self.draws[0]).limb
     }
 
     fn admits(
@@ -65,10 +70,15 @@ pub(super) fn batches(
     /// How many earlier batches a blended draw tries to join.
     const TRIED: usize = 16;
     let blending = Blending::new(bodies, parts, looks);
+    let is_handed =
+        |part: usize| looks[parts.list[part].material].is_directed() && !parts.list[part].derives_tangents(looks);
     let mut batches: Vec<Batch> = Vec::new();
     for body in bodies {
-        let draws =
-            || body.limbs.iter().flat_map(|&limb| parts.of_mesh(limb.mesh).map(move |part| Draw { limb, part }));
+        let draws = || {
+            body.limbs.iter().flat_map(|&limb| {
+                parts.of_mesh(limb.mesh).map(move |part| Draw { limb, part, is_handed: is_handed(part) })
+            })
+        };
         let worn = |draw: &Draw| outfit.group_of[&parts.list[draw.part].material];
         let deriving: HashSet<usize> =
             draws().filter(|draw| parts.list[draw.part].derives_tangents(looks)).map(|d| worn(&d)).collect();
@@ -78,7 +88,9 @@ pub(super) fn batches(
             let look = &looks[part.material];
             // A normal map needs its own kind of tangents, stored or derived. The rest go with either.
             let derives = if look.is_directed() { part.derives_tangents(looks) } else { deriving.contains(&group) };
-            let shape = part.geometry.as_ref().map(|geometry| (geometry.topology, geometry.essentials(), derives));
+            let mirrored = draw.is_handed && draw.limb.local.determinant() < 0.0;
+            let shape =
+                part.geometry.as_ref().map(|geometry| (geometry.topology, geometry.essentials(), derives, mirrored));
             let alike = open.entry((group, shape.ok_or((draw.limb.node, draw.part)))).or_default();
 
             let bounds = look.pass.blends.then(|| Bounds::of(parts, draw.part, draw.limb.world));

@@ -93,6 +93,19 @@ impl Geometry {
         self.attributes["POSITION"].vectors()
     }
 
+    /// The bits of each triangle's corners, in an order that depends only on where they are.
+    pub(super) fn triangles(&self) -> impl Iterator<Item = [[u32; 3]; 3]> {
+        let positions = self.attributes["POSITION"].values.as_chunks::<3>().0;
+        let corners = if self.topology == Topology::Triangles { self.indices.as_chunks::<3>().0 } else { &[] };
+        corners.iter().map(|corners| {
+            let mut bits = corners.map(|corner| positions[corner as usize].map(f32::to_bits));
+            // Turned and not sorted, since the two sides of a sheet do not cover each other.
+            let least = (0..3).min_by_key(|&corner| bits[corner]).unwrap_or(0);
+            bits.rotate_left(least);
+            bits
+        })
+    }
+
     pub(in crate::bake) fn uvs(&self, set: usize) -> Vec<Vec2> {
         let stream = self.attributes.get(&format!("TEXCOORD_{set}"));
         stream.map_or_else(

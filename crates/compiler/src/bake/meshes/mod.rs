@@ -3,12 +3,14 @@
 mod batches;
 mod blending;
 mod bodies;
+mod decals;
 mod geometry;
 mod parts;
 mod rewrite;
 
 use std::collections::{BTreeSet, HashMap};
 
+pub(super) use decals::keep_decals_on_top;
 pub(super) use geometry::Geometry;
 use marquetry_gltf::Draft;
 pub(super) use parts::Parts;
