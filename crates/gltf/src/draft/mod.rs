@@ -51,8 +51,9 @@ pub struct Draft<'m> {
 impl<'m> Draft<'m> {
     /// A draft that equals the model.
     pub fn new(model: &'m Model<'_>) -> Result<Self, DraftError> {
-        let object = serde_json::from_slice(model.json()).map_err(|error| DraftError::Json(error.to_string()))?;
-        let mut json = Value::Object(object);
+        let object = serde_json::from_str(&String::from_utf8_lossy(model.json()));
+        let mut json = Value::Object(object.map_err(|error| DraftError::Json(error.to_string()))?);
+        references::check_objects(&mut json).map_err(|path| DraftError::Json(format!("{path} must be objects")))?;
         let extensions = references::extension_names(&json);
         let views = (0..).map_while(|view| model.buffer_view(view)).map(Cow::Borrowed).collect();
         let spare = List::ALL.map(|list| list.unused(&mut json));

@@ -124,6 +124,18 @@ impl List {
     }
 }
 
+/// The reader also takes an array of an object's members in order, which nothing could edit by name.
+pub(super) fn check_objects(document: &mut Value) -> Result<(), &'static str> {
+    for path in ["nodes/*", "meshes/*", "meshes/*/primitives/*", "accessors/*", "bufferViews/*", "images/*"] {
+        let mut are_objects = true;
+        follow(document, path, &mut |entry| are_objects &= entry.is_object());
+        if !are_objects {
+            return Err(path);
+        }
+    }
+    Ok(())
+}
+
 fn renumber(value: &mut Value, visitor: Visitor) {
     if let Some(number) = whole(value) {
         *value = visitor(number).into();

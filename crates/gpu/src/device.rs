@@ -1,0 +1,98 @@
+use std::sync::mpsc;
+
+/// Why the GPU could not be opened or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeviceError {
+    /// There is no adapter, or it gave no device.
+    #[error("no GPU can be used ({0}); install a driver, or a software one such as Debian's mesa-vulkan-drivers")]
+    Unavailable(String),
+    /// Data could not be read back.
+    #[error("reading from the GPU failed ({0})")]
+    Read(String),
+    /// A window could not be opened or drawn to.
+    #[error("no window can be shown ({0}); check the display")]
+    Window(String),
+}
+
+/// A device with the default limits, for programs that have none of their own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gpu {
+    /// The device. It has whichever of BC and ETC2 textures the adapter has.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    /// Which adapter it is on.
+    pub adapter: wgpu::AdapterInfo,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, with no window. The variable `WGPU_BACKEND` picks among the APIs.
+    pub fn new() -> Result<Self, DeviceError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Ok(Self::open(&instance, None)?.0)
+    }
+
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface>,
+    ) -> Result<(Self, wgpu::Adapter), DeviceError> {
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let wish = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&wish));
+        let adapter = adapter.map_err(|error| DeviceError::Unavailable(error.to_string()))?;
+        let compression = wgpu::Features::TEXTURE_COMPRESSION_BC | wgpu::Features::TEXTURE_COMPRESSION_ETC2;
+        let wish = wgpu::DeviceDescriptor { required_features: adapter.features() & compression, ..Default::default() };
+        let opened = pollster::block_on(adapter.request_device(&wish));
+        let (device, queue) = opened.map_err(|error| DeviceError::Unavailable(error.to_string()))?;
+        Ok((Self { device, queue, adapter: adapter.get_info() }, adapter))
+    }
+
+    /// The adapter's name, and whether it is software, for the heading of a benchmark.
+    pub fn describe(&self) -> String {
+        let kind = if self.adapter.device_type == wgpu::DeviceType::Cpu { "software, " } else { "" };
+        format!("{} ({kind}{:?})", self.adapter.name, self.adapter.backend)
+    }
+
+    /// Blocks until all that was submitted is done.
+    pub fn wait(&self) -> Result<(), DeviceError> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(unreadable)
+    }
+
+    /// Blocks until the content of a buffer with `COPY_SRC` has come back.
+    pub fn read_buffer<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>, DeviceError> {
+        self.read(buffer.size(), |encoder, copy| encoder.copy_buffer_to_buffer(buffer, 0, copy, 0, buffer.size()))
+    }
+
+    /// The bytes that `fill` copies into a fresh buffer, as far as they make whole values.
+    pub(crate) fn read<T: bytemuck::Pod>(
+        &self,
+        size: u64,
+        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<T>, DeviceError> {
+        if size == 0 {
+            return Ok(Vec::new());
+        }
+        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+        let copy = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read back"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        fill(&mut encoder, &copy);
+        self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        copy.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.wait()?;
+        mapped.recv().map_err(unreadable)?.map_err(unreadable)?;
+        let bytes = copy.get_mapped_range(..).map_err(unreadable)?;
+        Ok(bytes.chunks_exact(size_of::<T>().max(1)).map(bytemuck::pod_read_unaligned).collect())
+    }
+}
+
+fn unreadable(error: impl ToString) -> DeviceError {
+    DeviceError::Read(error.to_string())
+}

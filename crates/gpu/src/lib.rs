@@ -1,0 +1,24 @@
+//! A live texture atlas, and sprites, models and crowds in few draw calls.
+//!
+//! Everything works on your own [`wgpu::Device`] and draws into your own render pass, which a [`Target`] describes.
+//! It needs only wgpu's default limits and no optional feature. For tools and tests, [`Gpu`] opens a device and
+//! [`Offscreen`] is something to draw into.
+
+// The struct macro names this crate, here as well as in its users.
+extern crate self as marquetry_gpu;
+
+mod device;
+mod offscreen;
+#[cfg(test)]
+mod portable;
+mod target;
+mod wgsl;
+#[cfg(feature = "window")]
+pub mod window;
+
+pub use device::{DeviceError, Gpu};
+pub use offscreen::Offscreen;
+pub use target::Target;
+pub use wgpu;
+#[doc(hidden)]
+pub use {bytemuck, wgsl::lay_out_wgsl};
