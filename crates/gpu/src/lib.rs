@@ -8,6 +8,7 @@
 extern crate self as marquetry_gpu;
 
 mod device;
+mod live;
 mod offscreen;
 #[cfg(test)]
 mod portable;
@@ -17,6 +18,7 @@ mod wgsl;
 pub mod window;
 
 pub use device::{DeviceError, Gpu};
+pub use live::{Eviction, Handle, LiveAtlas, LiveError, LiveOptions, Region, SourceAlpha};
 pub use offscreen::Offscreen;
 pub use target::Target;
 pub use wgpu;

@@ -17,7 +17,7 @@
 //! # Ok::<(), marquetry_layout::Error>(())
 //! ```
 //!
-//! [`nest()`] does the same for shapes, whose boxes may overlap.
+//! [`nest()`] does the same for shapes, whose boxes may overlap. [`online`] is for rectangles that come and go.
 //!
 //! The work runs on rayon's current pool and is counted in steps, so the result depends on neither the number of
 //! threads nor the machine's speed. Allowing rotation or raising the [`Effort`] never gives a larger total area.
@@ -26,6 +26,7 @@ mod error;
 mod free_space;
 mod grid;
 mod nest;
+pub mod online;
 mod options;
 mod pack;
 mod paging;
