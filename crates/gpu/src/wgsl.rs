@@ -49,12 +49,46 @@ macro_rules! wgsl_struct {
 
 #[doc(hidden)]
 #[macro_export]
-#[rustfmt::skip]
 macro_rules! wgsl_type {
-    (f32) => { f32 }; (vec2f) => { [f32; 2] }; (vec3f) => { [f32; 3] }; (vec4f) => { [f32; 4] };
-    (u32) => { u32 }; (vec2u) => { [u32; 2] }; (vec3u) => { [u32; 3] }; (vec4u) => { [u32; 4] };
-    (i32) => { i32 }; (vec2i) => { [i32; 2] }; (vec3i) => { [i32; 3] }; (vec4i) => { [i32; 4] };
-    (mat4x4f) => { [[f32; 4]; 4] };
+    (f32) => {
+        f32
+    };
+    (vec2f) => {
+        [f32; 2]
+    };
+    (vec3f) => {
+        [f32; 3]
+    };
+    (vec4f) => {
+        [f32; 4]
+    };
+    (u32) => {
+        u32
+    };
+    (vec2u) => {
+        [u32; 2]
+    };
+    (vec3u) => {
+        [u32; 3]
+    };
+    (vec4u) => {
+        [u32; 4]
+    };
+    (i32) => {
+        i32
+    };
+    (vec2i) => {
+        [i32; 2]
+    };
+    (vec3i) => {
+        [i32; 3]
+    };
+    (vec4i) => {
+        [i32; 4]
+    };
+    (mat4x4f) => {
+        [[f32; 4]; 4]
+    };
 }
 
 /// The size that WGSL gives a struct with fields of these sizes. Rust packs them with no gap, so the two layouts
