@@ -12,6 +12,7 @@ mod live;
 mod offscreen;
 #[cfg(test)]
 mod portable;
+pub mod sprites;
 mod target;
 mod wgsl;
 #[cfg(feature = "window")]

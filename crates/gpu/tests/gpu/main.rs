@@ -1,6 +1,11 @@
 //! Draws on a real adapter, reads the pixels back and compares them. With no adapter, these tests fail.
 
 mod offscreen;
+mod sprites;
+mod sprites_kit;
+mod sprites_light;
+mod sprites_live;
+mod sprites_loading;
 
 use std::sync::LazyLock;
 
