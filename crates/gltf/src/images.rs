@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Cursor;
 
@@ -71,9 +73,14 @@ impl Model<'_> {
         if self.image_count() < 2 || pixels < WORTH_A_THREAD {
             return (0..self.image_count()).map(|index| self.decode_image(index)).collect();
         }
+        // Longest first, so that no core is left with a large one at the end.
+        let mut indices: Vec<usize> = (0..self.image_count()).collect();
+        indices.sort_by_cached_key(|&index| {
+            Reverse(self.image_size(index).map_or(0, |[width, height]| u64::from(width) * u64::from(height)))
+        });
+        let decoded = indices.into_iter().par_bridge().map(|index| (index, self.decode_image(index)));
         // Collected whole, so that the error does not depend on which thread was first.
-        let indices = (0..self.image_count()).into_par_iter().with_max_len(1);
-        indices.map(|index| self.decode_image(index)).collect::<Vec<_>>().into_iter().collect()
+        decoded.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     /// The bytes decide the format, since exporters mislabel it.
@@ -102,14 +109,20 @@ fn read_rgba(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
     }
 }
 
-/// Decodes `N` bytes a pixel, and widens them in place, from the end.
+/// Decodes `N` bytes a pixel into the end of the result, and widens them in place.
 fn spread<const N: usize>(decoder: impl ImageDecoder, widen: impl Fn([u8; N]) -> [u8; 4]) -> ImageResult<Vec<u8>> {
+    const RUN: usize = 1024;
     let pixels = decoder.total_bytes() as usize / N;
     let mut rgba = vec![0; 4 * pixels];
-    decoder.read_image(&mut rgba[..N * pixels])?;
-    for pixel in (0..pixels).rev() {
-        let narrow = rgba.as_chunks().0[pixel];
-        rgba.as_chunks_mut().0[pixel] = widen(narrow);
+    let tail = (4 - N) * pixels;
+    decoder.read_image(&mut rgba[tail..])?;
+    // Through a copy, so that the loop's two sides cannot overlap and it compiles to vector code.
+    let mut narrow = [[0; N]; RUN];
+    for start in (0..pixels).step_by(RUN) {
+        let narrow = &mut narrow[..RUN.min(pixels - start)];
+        narrow.copy_from_slice(&rgba[tail..].as_chunks().0[start..][..narrow.len()]);
+        let wide = rgba.as_chunks_mut::<4>().0[start..].iter_mut();
+        wide.zip(narrow).for_each(|(wide, narrow)| *wide = widen(*narrow));
     }
     Ok(rgba)
 }

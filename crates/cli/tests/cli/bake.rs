@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     model_file::{Quad, quads, texel},
-    scratch::{Run, Scratch, noise, repository},
+    scratch::{Run, Scratch, flat, noise, repository},
 };
 
 const WHITE: [f32; 4] = [1.0; 4];
@@ -117,6 +117,48 @@ fn blended_panes_of_different_colours_stay_sortable() {
     assert_eq!(draws([0.0, 0.0, 1.0, 0.5], ""), 2);
     assert_eq!(draws([0.0, 0.0, 1.0, 0.5], "--merge-blended"), 1);
     assert_eq!(draws([1.0, 0.0, 0.0, 0.5], ""), 1);
+}
+
+#[test]
+fn a_kept_node_keeps_its_mesh_from_its_child() {
+    let glb = quads(vec![Quad::flat("handle", WHITE), Quad::flat("door", WHITE)], |json| {
+        (json["scenes"][0]["nodes"], json["nodes"][1]["children"]) = (json!([1]), json!([0]));
+    });
+    assert!(Model::from_slice(&bake_file(&glb, "--keep-node door").1).unwrap().nodes()[1].mesh.is_some());
+}
+
+#[test]
+fn what_transmits_nothing_stays_out_of_the_glass() {
+    let glass = |factor: f32| {
+        Quad::flat("glass", WHITE)
+            .with("extensions", json!({ "KHR_materials_transmission": { "transmissionFactor": factor } }))
+    };
+    assert_eq!(bake(vec![glass(1.0), glass(0.5), glass(0.0)], "").0["after"]["draws"], 2);
+}
+
+#[test]
+fn a_thousand_panes_of_one_glass_become_one_draw() {
+    let panes = (0..1000).map(|_| Quad::flat("glass", [1.0, 1.0, 1.0, 0.5]).with("alphaMode", "BLEND".into()));
+    assert_eq!(bake(panes.collect(), "").0["after"]["draws"], 1);
+}
+
+#[test]
+fn a_mesh_that_an_unknown_extension_may_name_takes_no_other() {
+    let glb = quads(two_textures(8), |json| json["extensions"] = json!({ "ACME_physics": { "mesh": 0 } }));
+    assert_eq!(bake_file(&glb, "").0.json()["after"]["draws"], 2);
+}
+
+#[test]
+fn a_fallback_material_does_not_glow_where_its_black_emission_map_is_dropped() {
+    let glb = quads(vec![Quad::textured("a", flat(8, 8, [0, 0, 0, 255])), Quad::flat("b", WHITE)], |json| {
+        json["materials"][0] = json!({ "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
+        let mtoon = |textures: Value, colors: Value| json!({ "shader": "VRM/MToon", "textureProperties": textures, "vectorProperties": colors });
+        let glowing = mtoon(json!({ "_EmissionMap": 0 }), json!({ "_EmissionColor": [1, 1, 1, 1] }));
+        json["extensions"] =
+            json!({ "VRM": { "materialProperties": [glowing, mtoon(json!({}), json!({ "_Color": [0, 0, 1, 1] }))] } });
+    });
+    let baked: Value = serde_json::from_slice(Model::from_slice(&bake_file(&glb, "").1).unwrap().json()).unwrap();
+    assert_eq!(baked["materials"][0]["emissiveFactor"], json!([0.0, 0.0, 0.0]));
 }
 
 #[test]

@@ -19,6 +19,7 @@ use std::path::Path;
 
 pub use cost::ModelCost;
 use marquetry_gltf::{Draft, Model};
+use marquetry_layout::Size;
 use materials::{Look, Textures};
 use meshes::{Drawn, Parts};
 use serde_json::Value;
@@ -29,6 +30,7 @@ use wardrobe::Wardrobe;
 use crate::{
     BakeSettings, Error, Fault, Progress, Rule, Stage,
     files::{self, Batch},
+    names::a_few,
 };
 
 /// An atlas is worth a note when the model has grown by more than this.
@@ -82,7 +84,7 @@ fn bake_model(
         model,
         document,
         textures: Textures::new(model, document),
-        ties: Ties::find(model, document, settings),
+        ties: Ties::find(model, document, &draft.pinned(), settings),
     };
     let mut looks = materials::read(document, &source.textures);
     for (&material, &tie) in source.ties.materials.iter().filter(|(material, _)| **material < model.materials().len()) {
@@ -95,7 +97,7 @@ fn bake_model(
     let mut groups = materials::group(&looks, &parts.materials(), &source.textures, &|material| {
         source.ties.materials.contains_key(&material)
     });
-    meshes::keep_decals_on_top(&mut groups, &parts, &looks);
+    meshes::keep_decals_on_top(&mut groups, &mut parts, &looks);
     let wardrobe = Wardrobe::make(&source, groups, &looks, &mut parts, &mut draft, settings, progress)?;
     let drawn = meshes::merge(&source, &parts, &looks, &wardrobe.outfit, &mut draft, settings);
     draft.prune();
@@ -104,10 +106,12 @@ fn bake_model(
     // Reading the result back checks it, too.
     let baked = Model::from_slice(&glb).map_err(|error| Fault::new(path, format!("baking it went wrong ({error})")))?;
     let (before, after) = (ModelCost::of(model), ModelCost { bytes: glb.len() as u64, ..ModelCost::of(&baked) });
+    let oversized = settings.max_size.and_then(|limit| oversized(&baked, limit));
+    let sceneless = model.scenes().is_empty().then(|| "the model has no scene, so no draws are counted".into());
     drop(baked);
     let materials =
         drawn.into_iter().enumerate().map(|(group, drawn)| describe(&wardrobe, group, drawn, &looks)).collect();
-    let notes = [summary::licence_warning(model), growth(before, after)].into_iter().flatten();
+    let notes = [summary::licence_warning(model), growth(before, after), oversized, sceneless].into_iter().flatten();
     let notes = notes.chain(wardrobe.notes).chain(idle_rules(document, settings)).collect();
     Ok((glb, BakeSummary { before, after, materials, notes }))
 }
@@ -124,9 +128,17 @@ fn describe(wardrobe: &Wardrobe, group: usize, Drawn { draws, causes }: Drawn, l
 }
 
 fn growth(before: ModelCost, after: ModelCost) -> Option<String> {
-    let cause = "a slot that one material has is stored for all that share its atlas, and so is each tint of a texture";
+    let cause = "an atlas holds every slot for each of its materials, even where they had none or shared a texture";
     (after.texels as f64 > NOTABLE_GROWTH * before.texels.max(FEW_TEXELS) as f64)
         .then(|| format!("the texels have grown, since {cause}; --keep-material or --scale brings them down"))
+}
+
+fn oversized(baked: &Model, limit: Size) -> Option<String> {
+    let sizes = (0..baked.image_count()).flat_map(|image| baked.image_size(image));
+    let sizes = a_few(
+        sizes.filter(|&[width, height]| width > limit.width || height > limit.height).map(|[w, h]| Size::new(w, h)),
+    );
+    (!sizes.is_empty()).then(|| format!("images that are in no atlas stay above --max-size: {sizes}"))
 }
 
 fn idle_rules(document: &Value, settings: &BakeSettings) -> Vec<String> {

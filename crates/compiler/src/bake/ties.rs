@@ -1,6 +1,6 @@
 //! What animations, VRM data and the user hold on to, so that it must stay a thing of its own.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use marquetry_gltf::Model;
 use serde_json::Value;
@@ -24,10 +24,14 @@ pub(super) struct Ties {
 }
 
 impl Ties {
-    pub(super) fn find(model: &Model, document: &Value, settings: &BakeSettings) -> Self {
+    pub(super) fn find(model: &Model, document: &Value, pinned: &BTreeSet<usize>, settings: &BakeSettings) -> Self {
         let mut ties = Self::default();
         ties.by_animations(document);
         ties.by_extensions(document);
+        for (number, node) in model.nodes().iter().enumerate() {
+            let is_pinned = node.mesh.is_some_and(|mesh| pinned.contains(&mesh));
+            ties.alone.extend(is_pinned.then_some((number, "meshes that an unknown extension may name")));
+        }
         ties.by_vrm_0(model, document);
         ties.by_vrm_1(at(document, "/extensions"));
         ties.moving.extend(model.skins().iter().flat_map(|skin| &skin.joints).map(|&joint| (joint, "bones")));
@@ -38,7 +42,9 @@ impl Ties {
         };
         ties.materials
             .extend(named("materials", &settings.keep_material).into_iter().map(|m| (m, "--keep-material names it")));
-        ties.moving.extend(named("nodes", &settings.keep_node).into_iter().map(|node| (node, "--keep-node")));
+        let kept = named("nodes", &settings.keep_node).into_iter().map(|node| (node, "--keep-node"));
+        ties.moving.extend(kept.clone());
+        ties.alone.extend(kept);
         ties
     }
 

@@ -67,10 +67,12 @@ impl Wardrobe {
             if group.materials().any(|material| looks[material].json["extras"] != looks[group.leader()].json["extras"])
             {
                 wardrobe.notes.push(format!(
-                    "the materials in {name} had different extras, which are lost; --keep-material saves them"
+                    "the materials in {name} had different extras, which one material cannot hold; see --keep-material"
                 ));
             }
             wardrobe.outfit.group_of.extend(group.materials().map(|material| (material, wardrobe.groups.len())));
+            let twins = group.members.iter().flat_map(|twins| twins.0.iter().map(|&twin| (twin, twins.first())));
+            wardrobe.outfit.first_twin.extend(twins);
             wardrobe.outfit.materials.push(material);
             wardrobe.sizes.push(atlas.as_ref().map(Atlas::size));
             wardrobe.names.push(name);

@@ -81,6 +81,8 @@ impl BakeSettings {
             format!("--mips may be at most {MAX_MIPS}")
         } else if width.min(height) < 16 || width.max(height) > 16_384 {
             "each side of --max-size must be from 16 to 16384".into()
+        } else if self.mips.is_some_and(|mips| 4 << mips > width.min(height)) {
+            "the gutters that --mips asks for fill a page of --max-size; lower one or raise the other".into()
         } else {
             return Ok(());
         };

@@ -16,12 +16,17 @@ use super::{
 };
 
 impl Draft<'_> {
+    /// Every whole number inside an unknown extension. Any of them may be a reference into any list.
+    pub fn pinned(&self) -> BTreeSet<usize> {
+        possible_references(&self.json)
+    }
+
     /// Drops the meshes, materials, textures, samplers, images and data to which nothing refers any more, and
     /// renumbers the rest wherever glTF, its extensions or VRM name them.
     ///
     /// What was unused from the start stays. So does, under its own number, whatever an unknown extension might mean.
     pub fn prune(&mut self) {
-        let pinned = possible_references(&self.json);
+        let pinned = self.pinned();
         for list in List::ALL {
             if list == List::BufferViews {
                 self.split_views();

@@ -61,7 +61,9 @@ impl Islands {
         }
         let widest = list.iter().map(|island| (island.max - island.min).max_element()).fold(0.0, f32::max);
         if widest > WIDEST {
-            return Err(format!("it tiles: its UVs span {widest:.1} times its texture"));
+            let repeats = look.textures().any(|texture| texture.wrap != [Wrap::Clamp; 2]);
+            let verdict = if repeats { "it tiles" } else { "it smears its edges" };
+            return Err(format!("{verdict}: its UVs span {widest:.1} times its texture"));
         }
 
         let shifts: Vec<Vec2> = list.iter().map(|island| shift(island, look)).collect();

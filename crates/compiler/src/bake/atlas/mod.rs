@@ -6,6 +6,7 @@ mod paint;
 mod plate;
 mod sheet;
 
+use glam::UVec2;
 pub(super) use islands::Islands;
 use marquetry_gltf::Draft;
 use marquetry_pixels::{PngKind, encode_jpeg, encode_png};
@@ -39,17 +40,20 @@ impl<'a> Atlas<'a> {
         textures: &Textures,
         settings: &BakeSettings,
     ) -> Option<Self> {
+        // With no tangents, three.js takes a normal map's axes from the UVs unnormalised, so both must shrink alike.
+        let derives_tangents =
+            |twins: &Twins| parts.wearing(&twins.0).any(|part| parts.list[part].derives_tangents(looks));
         let demand = |twins: &Twins| {
             let look = &looks[twins.first()];
             let islands =
                 parts.wearing(&twins.0).flat_map(|part| &parts.list[part].islands).flat_map(|islands| &islands.list);
             let has_mips = look.textures().any(|texture| texture.filter.has_mips());
-            Demand { size: look.resolution(textures), islands: islands.copied().collect(), has_mips }
+            let size = look.resolution(textures);
+            let size = size.map(|size| if derives_tangents(twins) { UVec2::splat(size.max_element()) } else { size });
+            Demand { size, islands: islands.copied().collect(), has_mips }
         };
         let demands: Vec<Demand> = group.members.iter().map(demand).collect();
-        // With no tangents, three.js takes a normal map's axes from the UVs unnormalised, so both must shrink alike.
-        let square =
-            parts.wearing(&group.materials().collect::<Vec<_>>()).any(|part| parts.list[part].derives_tangents(looks));
+        let square = group.members.iter().any(derives_tangents);
         Some(Self {
             sheet: Sheet::lay_out(&demands, square, settings)?,
             looks: group.members.iter().map(|twins| &looks[twins.first()]).collect(),

@@ -13,6 +13,12 @@ const TEXELS_A_DRAW: u64 = 1 << 21;
 pub(in crate::bake) struct Twins(pub(in crate::bake) Vec<usize>);
 
 impl Twins {
+    /// The first stands for all, so it must name no needless texture for which the others' meshes have no UVs.
+    fn new(mut materials: Vec<usize>, looks: &[Look]) -> Self {
+        materials.sort_by_cached_key(|&material| looks[material].json.to_string().matches("Texture\":").count());
+        Self(materials)
+    }
+
     pub(in crate::bake) fn first(&self) -> usize {
         self.0[0]
     }
@@ -45,20 +51,19 @@ pub(in crate::bake) fn group(
 ) -> Vec<Group> {
     let alone = |twins: Twins| Group { obstacle: looks[twins.first()].obstacle.clone(), members: vec![twins] };
     let mut groups = Vec::new();
-    let mut by_state: BTreeMap<(&State, bool), Vec<Twins>> = BTreeMap::new();
+    let mut by_state: BTreeMap<(&State, bool), BTreeMap<String, Vec<usize>>> = BTreeMap::new();
     for &material in used {
         let look = &looks[material];
         if tied(material) {
             groups.push(alone(Twins(vec![material])));
-            continue;
-        }
-        let alike = by_state.entry((&look.state, look.obstacle.is_some())).or_default();
-        match alike.iter_mut().find(|twins| looks[twins.first()].draws_like(look)) {
-            Some(twins) => twins.0.push(material),
-            None => alike.push(Twins(vec![material])),
+        } else {
+            let alike = by_state.entry((&look.state, look.obstacle.is_some())).or_default();
+            alike.entry(look.contents()).or_default().push(material);
         }
     }
     for ((_, is_obstructed), alike) in by_state {
+        let mut alike: Vec<Twins> = alike.into_values().map(|materials| Twins::new(materials, looks)).collect();
+        alike.sort_by_key(Twins::first);
         if is_obstructed {
             groups.extend(alike.into_iter().map(alone));
         } else {

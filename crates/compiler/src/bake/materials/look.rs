@@ -16,6 +16,9 @@ use crate::bake::{
 /// Eight bits a texel hold emissions that differ by up to this factor.
 const EMISSION_RANGE: f32 = 8.0;
 
+/// What VRM 0.x exporters have written where the glTF material is the real one.
+const GLTF_SHADERS: [&str; 3] = ["VRM_USE_GLTFSHADER", "Standard", "UniGLTF/UniUnlit"];
+
 /// One channel's value is `offset + factor * (texel - pivot)`, in linear light.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::bake) struct Level {
@@ -34,14 +37,8 @@ pub(in crate::bake) struct Fill {
     pub(in crate::bake) levels: [Option<Level>; 4],
 }
 
-impl PartialEq for Fill {
-    fn eq(&self, other: &Self) -> bool {
-        self.texture == other.texture && self.levels == other.levels
-    }
-}
-
 /// How a vertex finds its texel.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::bake) struct Mapping {
     pub(in crate::bake) set: usize,
     pub(in crate::bake) transform: Affine2,
@@ -133,6 +130,12 @@ impl Look {
         if brightest > EMISSION_RANGE {
             self.state.insert("emission's brightness", EMISSION_RANGE.powf(brightest.log(EMISSION_RANGE).ceil()));
         }
+        // Renderers leave whatever transmits out of the picture that shows through glass.
+        let mut transmission =
+            fills.iter().filter(|fill| fill.slot.name == "transmission").flat_map(|fill| fill.levels).flatten();
+        if transmission.any(|level| level.factor == 0.0) {
+            self.state.insert("transmissionFactor", 0);
+        }
         self.fills = fills;
         Ok(())
     }
@@ -212,8 +215,10 @@ impl Look {
         self.is_directed
     }
 
-    pub(in crate::bake) fn draws_like(&self, other: &Self) -> bool {
-        self.state == other.state && self.fills == other.fills && self.mapping == other.mapping
+    /// All that is not in its state, as a key.
+    pub(super) fn contents(&self) -> String {
+        let fills: Vec<_> = self.fills.iter().map(|fill| (fill.texture, fill.levels)).collect();
+        format!("{fills:?} {:?}", self.mapping)
     }
 }
 
@@ -276,7 +281,7 @@ fn shader_of(material: &Value) -> Result<Shader, String> {
     match material["legacy"]["shader"].as_str() {
         Some("VRM/MToon") => Ok(Shader::LegacyMToon),
         Some(name) if name.starts_with("VRM/Unlit") => Ok(Shader::LegacyUnlit),
-        Some(name) if name != "VRM_USE_GLTFSHADER" => Err(format!("its shader {name} is unknown here")),
+        Some(name) if !GLTF_SHADERS.contains(&name) => Err(format!("its shader {name} is unknown here")),
         _ if at(material, MTOON).is_object() => Ok(Shader::MToon),
         _ if at(material, "/extensions/KHR_materials_unlit").is_object() => Ok(Shader::Unlit),
         _ => Ok(Shader::Pbr),

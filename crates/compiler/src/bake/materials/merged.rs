@@ -85,12 +85,11 @@ pub(in crate::bake) fn merged_material(name: &str, looks: &[&Look], shared: &[Sh
     }
     shared.iter().for_each(|slot| slot.write(&mut material));
     material["name"] = name.into();
-    if material["legacy"].is_object() {
-        material["legacy"]["name"] = name.into();
-    }
     if matches!(looks[0].shader, Shader::LegacyMToon | Shader::LegacyUnlit) {
+        material["legacy"]["name"] = name.into();
         finish_legacy(&mut material, looks[0], shared);
     } else {
+        remove(&mut material, LEGACY);
         split_emission(&mut material);
     }
     material
@@ -114,9 +113,10 @@ fn finish_legacy(material: &mut Value, leader: &Look, shared: &[Shared]) {
         let fallback = SLOTS.iter().find(|slot| slot.name == shared.slot.name && slot.shaders.contains(&Shader::Pbr));
         let Some(slot) = fallback else { continue };
         // Exporters derive the fallback's factors in their own ways, so those stay unless they must change.
+        let lost_texture = own.texture.is_none() && !at(&leader.json, &own.slot.pointer(own.slot.texture)).is_null();
         let level = |channel: usize| {
             let level = shared.levels[channel]
-                .filter(|&level| Some(level) != own.levels[channel] || slot.law == Law::Normal)?;
+                .filter(|&level| Some(level) != own.levels[channel] || lost_texture || slot.law == Law::Normal)?;
             Some(Level { factor: if slot.law == Law::Color { level.factor.min(1.0) } else { level.factor }, ..level })
         };
         Shared { slot, levels: [0, 1, 2, 3].map(level), texture: shared.texture }.write(material);

@@ -1,13 +1,13 @@
 //! A model's images and samplers, as the baker needs them.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{collections::HashMap, iter, sync::OnceLock};
 
 use marquetry_gltf::Model;
 use marquetry_pixels::{Format, Image, Rgba};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::bake::json::{at, index};
+use crate::bake::json::{each, index};
 
 const NEAREST: usize = 9728;
 const LINEAR: usize = 9729;
@@ -104,8 +104,8 @@ impl<'a> Textures<'a> {
     /// None for a texture with no image.
     pub(in crate::bake) fn get(&self, texture: usize) -> Option<Texture> {
         let texture = &self.document["textures"][texture];
-        let sources = ["/source", "/extensions/EXT_texture_webp/source", "/extensions/KHR_texture_basisu/source"];
-        let image = *self.originals.get(sources.iter().find_map(|source| index(at(texture, source)))?)?;
+        let mut sources = iter::once(texture).chain(each(&texture["extensions"])).map(|holder| &holder["source"]);
+        let image = *self.originals.get(sources.find_map(index)?)?;
         let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &self.document["samplers"][sampler]);
         let wrap = ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
             Some(CLAMP_TO_EDGE) => Wrap::Clamp,

@@ -6,7 +6,7 @@ use glam::DMat4;
 
 use super::{
     Outfit, Parts,
-    blending::{Blending, Bounds},
+    blending::{Blending, Layers},
     bodies::{Body, Limb},
 };
 use crate::{BakeSettings, bake::materials::Look};
@@ -26,8 +26,7 @@ pub(super) struct Batch {
     pub(super) draws: Vec<Draw>,
     /// What keeps it from the other batches of its material.
     pub(super) cause: Option<&'static str>,
-    /// The source materials and the extent of a blended batch.
-    blend: Option<(Vec<usize>, Bounds)>,
+    layers: Option<Layers>,
 }
 
 impl Batch {
@@ -37,25 +36,12 @@ impl Batch {
         best.unwrap_or(&self.draws[0]).limb
     }
 
-    fn admits(
-        &mut self,
-        draw: Draw,
-        material: usize,
-        bounds: Bounds,
-        blending: &Blending,
-        settings: &BakeSettings,
-    ) -> bool {
-        let Some((materials, extent)) = &mut self.blend else { return true };
-        let mut wanted = materials.clone();
-        wanted.extend((!materials.contains(&material)).then_some(material));
-        let (first, last) = (self.draws[0], self.draws[self.draws.len() - 1]);
+    fn admits(&mut self, draw: Draw, layers: Option<Layers>, blending: &Blending, settings: &BakeSettings) -> bool {
+        let Some((own, layers)) = self.layers.zip(layers) else { return true };
+        let (first, last, joined) = (self.draws[0], self.draws[self.draws.len() - 1], blending.join(own, layers));
         let admits = (last.limb.node != draw.limb.node || blending.may_follow(last, draw))
-            && (first.limb.node == draw.limb.node
-                || settings.merge_blended
-                || blending.may_gather(&wanted, extent.union(bounds)));
-        if admits {
-            (*materials, *extent) = (wanted, extent.union(bounds));
-        }
+            && (first.limb.node == draw.limb.node || settings.merge_blended || blending.may_gather(joined));
+        self.layers = Some(if admits { joined } else { own });
         admits
     }
 }
@@ -69,7 +55,7 @@ pub(super) fn batches(
 ) -> Vec<Batch> {
     /// How many earlier batches a blended draw tries to join.
     const TRIED: usize = 16;
-    let blending = Blending::new(bodies, parts, looks);
+    let blending = Blending::new(bodies, parts, looks, outfit);
     let is_handed =
         |part: usize| looks[parts.list[part].material].is_directed() && !parts.list[part].derives_tangents(looks);
     let mut batches: Vec<Batch> = Vec::new();
@@ -91,23 +77,23 @@ pub(super) fn batches(
             let mirrored = draw.is_handed && draw.limb.local.determinant() < 0.0;
             let shape =
                 part.geometry.as_ref().map(|geometry| (geometry.topology, geometry.essentials(), derives, mirrored));
-            let alike = open.entry((group, shape.ok_or((draw.limb.node, draw.part)))).or_default();
+            let alike = open.entry((group, part.is_decal, shape.ok_or((draw.limb.node, draw.part)))).or_default();
 
-            let bounds = look.pass.blends.then(|| Bounds::of(parts, draw.part, draw.limb.world));
-            let mut admits = |batch: usize| {
-                bounds.is_none_or(|bounds| batches[batch].admits(draw, part.material, bounds, &blending, settings))
-            };
+            let layers = blending.layers(draw.part, draw.limb.world);
+            let mut admits = |batch: usize| batches[batch].admits(draw, layers, &blending, settings);
             if let Some(batch) = alike.iter().rev().take(TRIED).copied().find(|&batch| admits(batch)) {
                 batches[batch].draws.push(draw);
                 continue;
             }
             let cause = match (seen.insert(group), alike.is_empty()) {
                 (true, _) => body.cause,
-                (false, true) => Some("primitives that differ in mode, normals, tangents or extensions"),
+                (false, true) => {
+                    Some("primitives that differ in mode, normals, tangents or extensions, or cover each other")
+                }
                 (false, false) => Some("the order of blending (see --merge-blended)"),
             };
             alike.push(batches.len());
-            batches.push(Batch { draws: vec![draw], cause, blend: bounds.map(|bounds| (vec![part.material], bounds)) });
+            batches.push(Batch { draws: vec![draw], cause, layers });
         }
     }
     batches

@@ -59,9 +59,10 @@ pub(super) fn bodies(model: &Model, ties: &Ties, parts: &Parts, looks: &[Look]) 
             (parts.of_mesh(mesh).any(has_volume), "volumes, whose thickness follows their node's scale"),
         ];
         let alone = ties.alone.get(&number).copied().or(hindrances.iter().find(|(is, _)| *is).map(|(_, cause)| *cause));
+        // The node's handedness still decides which side of a triangle is its front.
+        let skin = node.skin.map(|skin| (skins[skin], mount.world.determinant() < 0.0));
         let seen_by = ties.first_person.get(&number);
-        let key =
-            (alone.map(|_| number), scenes.get(&mount.root), mount.anchor, node.skin.map(|skin| skins[skin]), seen_by);
+        let key = (alone.map(|_| number), scenes.get(&mount.root), mount.anchor, skin, seen_by);
         let body = *known.entry(key).or_insert_with(|| {
             let causes =
                 [alone, mount.anchor.map(|anchor| ties.moving[&anchor]), seen_by.map(|_| "first-person flags")];

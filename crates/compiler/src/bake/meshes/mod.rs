@@ -24,6 +24,8 @@ use crate::BakeSettings;
 pub(super) struct Outfit {
     /// By source material.
     pub(super) group_of: HashMap<usize, usize>,
+    /// By source material.
+    pub(super) first_twin: HashMap<usize, usize>,
     /// Each group's number among the draft's materials. None for the default material.
     pub(super) materials: Vec<Option<usize>>,
 }

@@ -23,6 +23,8 @@ pub(in crate::bake) struct Part {
     /// Until its UVs are remapped.
     pub(in crate::bake) islands: Option<Islands>,
     pub(super) is_remapped: bool,
+    /// Whether it has to be drawn after an earlier primitive whose triangles it covers.
+    pub(super) is_decal: bool,
 }
 
 impl Part {
@@ -57,6 +59,7 @@ impl Parts {
                     geometry: is_plain.then(|| Geometry::load(model, primitive, &mut decoded)).flatten(),
                     islands: None,
                     is_remapped: false,
+                    is_decal: false,
                 }
             })
         };
