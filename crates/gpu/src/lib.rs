@@ -7,8 +7,10 @@
 // The struct macro names this crate, here as well as in its users.
 extern crate self as marquetry_gpu;
 
+mod crowd;
 mod device;
 mod live;
+mod models;
 mod offscreen;
 #[cfg(test)]
 mod portable;
@@ -17,11 +19,15 @@ mod target;
 mod wgsl;
 #[cfg(feature = "window")]
 pub mod window;
+mod world;
 
+pub use crowd::{Crowd, Instance, Shape};
 pub use device::{DeviceError, Gpu};
 pub use live::{Eviction, Handle, LiveAtlas, LiveError, LiveOptions, Region, SourceAlpha};
+pub use models::{Geometry, Model};
 pub use offscreen::Offscreen;
 pub use target::Target;
 pub use wgpu;
+pub use world::{Bounds, Camera, Orbit, Sun, World, WorldError};
 #[doc(hidden)]
 pub use {bytemuck, wgsl::lay_out_wgsl};

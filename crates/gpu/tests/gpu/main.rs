@@ -1,11 +1,15 @@
 //! Draws on a real adapter, reads the pixels back and compares them. With no adapter, these tests fail.
 
+mod crowd;
+mod models;
+mod models_baked;
 mod offscreen;
 mod sprites;
 mod sprites_kit;
 mod sprites_light;
 mod sprites_live;
 mod sprites_loading;
+mod studio;
 
 use std::sync::LazyLock;
 
