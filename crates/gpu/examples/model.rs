@@ -43,7 +43,8 @@ impl Viewer {
             model.set_placement(glam::Mat4::from_rotation_y(PI).to_cols_array_2d());
         }
         let plinth = Model::from_geometry(&gpu.device, &gpu.queue, &plinth(model.bounds()))?;
-        let orbit = Orbit::framing(model.bounds());
+        let mut orbit = Orbit::framing(model.bounds());
+        orbit.zoom(0.5);
         Ok(Self { world: World::new(&gpu.device, TARGET)?, orbit, model, plinth, height: 1.0 })
     }
 }
@@ -51,7 +52,7 @@ impl Viewer {
 /// A disc under the model, to catch its shadow.
 fn plinth(bounds: Bounds) -> Geometry {
     let ([x, _, z], [width, height, length]) = (bounds.center(), bounds.size());
-    let radius = 0.62 * width.hypot(length).max(height);
+    let radius = 0.52 * width.hypot(length).max(height);
     let angles = (0..96).map(|step| step as f32 * PI / 48.0);
     let y = bounds.min[1] - 0.002 * radius;
     let rim: Vec<_> = angles.map(|angle| [x + radius * angle.sin(), y, z + radius * angle.cos()]).collect();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use marquetry_gpu::{Gpu, Offscreen, Shape, window::Scene};
 use serde_json::json;
 
-use crate::{TARGET, Traffic, Town};
+use crate::{TARGET, Town, Traffic};
 
 const WARM_UP: usize = 3;
 const FRAMES: usize = 31;

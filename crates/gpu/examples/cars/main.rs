@@ -19,6 +19,7 @@ use wgpu::TextureFormat::{Depth32Float, Rgba8UnormSrgb};
 const TARGET: Target = Target::new(Rgba8UnormSrgb).with_depth(Depth32Float).with_samples(4);
 const SKY: wgpu::Color = wgpu::Color { r: 0.52, g: 0.62, b: 0.75, a: 1.0 };
 const WORKGROUP: u32 = 256;
+const DISTANCE: f32 = 45.0;
 
 #[derive(Parser)]
 struct Arguments {
@@ -31,7 +32,7 @@ struct Arguments {
     model: Option<PathBuf>,
 
     /// How far away the camera starts
-    #[arg(long, value_name = "METRES", default_value_t = 70.0)]
+    #[arg(long, value_name = "METRES", default_value_t = DISTANCE)]
     distance: f32,
 
     /// Time frames of up to a million cars, and show nothing
@@ -85,9 +86,11 @@ impl Traffic {
                 wgpu::BindGroupEntry { binding: 1, resource: cars.instances().as_entire_binding() },
             ],
         });
-        let mut orbit = Orbit::new([32.0, 0.0, 32.0], 70.0);
-        orbit.pitch = 0.55;
-        let world = World::new(device, target)?;
+        let mut orbit = Orbit::new([32.0, 0.0, 32.0], DISTANCE);
+        orbit.yaw = 0.3;
+        orbit.pitch = 0.45;
+        let mut world = World::new(device, target)?;
+        world.sun.direction = [0.75, 0.7, -0.15];
         Ok(Self { world, orbit, height: 1.0, scenery: Vec::new(), cars, town, town_buffer, drive, drive_group })
     }
 

@@ -6,7 +6,7 @@ use marquetry_gpu::{Geometry, wgsl_struct};
 
 /// Further out, cars drive on bare asphalt.
 const MOST_BUILT: u32 = 72;
-const ASPHALT: [f32; 4] = [0.085, 0.088, 0.095, 1.0];
+const ASPHALT: [f32; 4] = [0.13, 0.133, 0.14, 1.0];
 const MARKING: [f32; 4] = [0.7, 0.7, 0.66, 1.0];
 const PAVEMENT: [f32; 4] = [0.42, 0.41, 0.38, 1.0];
 const LAWN: [f32; 4] = [0.16, 0.3, 0.1, 1.0];
@@ -48,7 +48,11 @@ impl Town {
                 let [half_width, half_length] = [(); 2].map(|()| 5.0 + 2.5 * rng.f32());
                 let (height, wall) = (4.0 + 14.0 * rng.f32().powi(3), WALLS[rng.usize(..WALLS.len())]);
                 if rng.f32() < 0.7 {
-                    buildings.add_box([x - half_width, 0.0, z - half_length], [x + half_width, height, z + half_length], wall);
+                    buildings.add_box(
+                        [x - half_width, 0.0, z - half_length],
+                        [x + half_width, height, z + half_length],
+                        wall,
+                    );
                 }
             }
         }

@@ -51,7 +51,7 @@ fn paint_body(car: Build, paint: Finish, at: vec3f, normal: vec3f, blur: vec3f, 
     finish = coat(finish, Finish(0.3 * HEADLAMP, 0.3, HEADLAMP), headlamps);
     let plate = tail * between(-0.12, 0.12, at.x, blur.x) * between(0.32, 0.48, rise, rise_blur);
     finish = coat(finish, matt(HUB), plate);
-    finish = coat(finish, matt(TRIM), tail * between(0.21, 1.0, x, blur.x) * between(0.53, 0.85, rise, rise_blur));
+    finish = coat(finish, matt(TRIM), tail * between(0.21, 1.0, x, blur.x) * between(0.52, 0.86, rise, rise_blur));
     let red = Finish(0.2 * TAIL_LAMP, 0.3, TAIL_LAMP * select(0.35, 1.0, abs(speed) < CRAWL));
     return coat(finish, red, tail * outer * between(0.57, 0.81, rise, rise_blur));
 }

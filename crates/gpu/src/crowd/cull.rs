@@ -112,10 +112,17 @@ impl Lists {
         }
     }
 
-    pub(super) fn fill(&self, encoder: &mut wgpu::CommandEncoder, culler: &Culler, frame: &wgpu::BindGroup, roster: Roster) {
+    pub(super) fn fill(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        culler: &Culler,
+        frame: &wgpu::BindGroup,
+        roster: Roster,
+    ) {
         write(&culler.device, encoder, &self.roster, &[roster]);
         encoder.clear_buffer(&self.lengths, 0, None);
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("cull"), ..Default::default() });
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("cull"), ..Default::default() });
         pass.set_bind_group(0, frame, &[]);
         pass.set_bind_group(1, &self.culling, &[]);
         for (pipeline, jobs) in [(&culler.cull, roster.count), (&culler.tally, (VIEWS * self.batches) as u32)] {

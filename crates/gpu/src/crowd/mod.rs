@@ -103,7 +103,12 @@ impl Crowd {
         bound.min(dispatched.into()) as u32
     }
 
-    fn assemble(device: &wgpu::Device, instances: wgpu::Buffer, capacity: u32, shape: Shape) -> Result<Self, WorldError> {
+    fn assemble(
+        device: &wgpu::Device,
+        instances: wgpu::Buffer,
+        capacity: u32,
+        shape: Shape,
+    ) -> Result<Self, WorldError> {
         let mut roster = Roster { count: capacity, capacity, casts_shadows: 1, ..Default::default() };
         let (form, batches) = match shape {
             Shape::Car => {

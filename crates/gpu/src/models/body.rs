@@ -177,7 +177,8 @@ impl<'a> BodyBuilder<'a> {
             row[0] = Copies { first: part.copies.start, count: part.copies.len() as u32, is_surface, unused: 0 };
         }
         let table = filled(self.device, "parts", BufferUsages::UNIFORM, &table);
-        let row = wgpu::BufferBinding { buffer: &table, offset: 0, size: wgpu::BufferSize::new(size_of::<Copies>() as u64) };
+        let row =
+            wgpu::BufferBinding { buffer: &table, offset: 0, size: wgpu::BufferSize::new(size_of::<Copies>() as u64) };
         let matrices = filled(self.device, "matrices", BufferUsages::STORAGE, &self.matrices);
         let group = Group::Part.bind(self.device, [BindingResource::Buffer(row), matrices.as_entire_binding()]);
         Body { parts: self.parts, bounds: self.bounds.unwrap_or_default(), warnings, group }

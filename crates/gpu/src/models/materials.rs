@@ -94,7 +94,12 @@ impl<'a> Painter<'a> {
         let offset = toon.map_or(0, |toon| toon.render_queue_offset_number);
         Ok(Paint {
             group: Group::Material.bind(self.device, resources),
-            style: Style { alpha: material.alpha_mode, writes_depth, double_sided: material.double_sided, ..Style::SOLID },
+            style: Style {
+                alpha: material.alpha_mode,
+                writes_depth,
+                double_sided: material.double_sided,
+                ..Style::SOLID
+            },
             queue: offset.saturating_sub(if writes_depth { DEPTH_WRITERS_LEAD } else { 0 }),
         })
     }

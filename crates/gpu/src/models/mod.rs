@@ -3,6 +3,7 @@
 mod body;
 mod geometry;
 mod materials;
+mod mips;
 mod pose;
 mod scene;
 mod textures;

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use marquetry_gltf::{Filter, Pixels, Sampler, Wrap};
-use wgpu::{
-    TextureFormat, TextureUsages,
-    util::{TextureBlitter, TextureBlitterBuilder},
-};
+use wgpu::{TextureFormat, TextureUsages};
 
+use super::mips::Halver;
 use crate::WorldError;
 
 const MAX_TEXELS: u64 = 1 << 30;
@@ -17,7 +15,7 @@ pub(super) struct Textures<'a> {
     queue: &'a wgpu::Queue,
     images: HashMap<(usize, TextureFormat), wgpu::TextureView>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
-    halvers: HashMap<TextureFormat, TextureBlitter>,
+    halvers: HashMap<TextureFormat, Halver>,
     /// Fills the bindings of slots that have no texture.
     pub(super) blank: wgpu::TextureView,
     texels: u64,
@@ -58,20 +56,8 @@ impl<'a> Textures<'a> {
         let texture = create(self.device, [pixels.width, pixels.height], format);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * pixels.width), ..Default::default() };
         self.queue.write_texture(texture.as_image_copy(), &pixels.rgba, layout, texture.size());
-
-        // Sampling and drawing through an sRGB format averages in linear light.
-        let halver = self.halvers.entry(format).or_insert_with(|| {
-            TextureBlitterBuilder::new(self.device, format).sample_type(wgpu::FilterMode::Linear).build()
-        });
-        let level = |base_mip_level| {
-            let one = wgpu::TextureViewDescriptor { base_mip_level, mip_level_count: Some(1), ..Default::default() };
-            texture.create_view(&one)
-        };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        for smaller in 1..texture.mip_level_count() {
-            halver.copy(self.device, &mut encoder, &level(smaller - 1), &level(smaller));
-        }
-        self.queue.submit([encoder.finish()]);
+        let halver = self.halvers.entry(format).or_insert_with(|| Halver::new(self.device, format));
+        self.queue.submit([halver.fill_levels(self.device, &texture)]);
         texture.create_view(&Default::default())
     }
 }

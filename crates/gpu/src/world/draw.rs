@@ -34,9 +34,16 @@ pub(crate) struct MeshBindings {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Call {
-    Direct { indices: Range<u32>, copies: u32 },
+    Direct {
+        indices: Range<u32>,
+        copies: u32,
+    },
     /// Each view has its own arguments, `stride` bytes after those of the one before.
-    Indirect { arguments: wgpu::Buffer, offset: u64, stride: u64 },
+    Indirect {
+        arguments: wgpu::Buffer,
+        offset: u64,
+        stride: u64,
+    },
 }
 
 impl Draw {

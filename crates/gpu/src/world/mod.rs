@@ -12,18 +12,18 @@ pub(crate) mod views;
 use marquetry_gltf::{AlphaMode, Topology};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
-pub use self::{
-    bounds::Bounds,
-    camera::{Camera, Orbit},
-    error::WorldError,
-    views::Sun,
-};
 use self::{
     bindings::{Group, filled, write, zeroed},
     draw::Draw,
     pipelines::Pipelines,
     shadow_map::ShadowMap,
     views::{Extent, VIEWS, View},
+};
+pub use self::{
+    bounds::Bounds,
+    camera::{Camera, Orbit},
+    error::WorldError,
+    views::Sun,
 };
 use crate::{Crowd, Model, Target, crowd::Culler, wgsl_struct};
 
@@ -87,7 +87,8 @@ impl World {
         target.depth.filter(TextureFormat::has_depth_aspect).ok_or(WorldError::NoDepth)?;
         let light = zeroed(device, "light", BufferUsages::UNIFORM, size_of::<Light>() as u64);
         let views = zeroed(device, "views", BufferUsages::UNIFORM, size_of::<[View; VIEWS]>() as u64);
-        let numbers: [_; VIEWS] = std::array::from_fn(|n| filled(device, "view", BufferUsages::UNIFORM, &[n as u32; 4]));
+        let numbers: [_; VIEWS] =
+            std::array::from_fn(|n| filled(device, "view", BufferUsages::UNIFORM, &[n as u32; 4]));
         let buffers = |view: usize| [&light, &views, &numbers[view]].map(wgpu::Buffer::as_entire_binding);
         let shadow_map = ShadowMap::new(device);
         let shadows = [BindingResource::TextureView(&shadow_map.all), BindingResource::Sampler(&shadow_map.sampler)];

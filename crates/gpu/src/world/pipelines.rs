@@ -7,7 +7,7 @@ use marquetry_gltf::{AlphaMode, Topology};
 use super::{
     Light,
     bindings::{Group, pipeline_layout},
-    views::{View, VIEWS},
+    views::{VIEWS, View},
 };
 use crate::{Target, crowd, models};
 

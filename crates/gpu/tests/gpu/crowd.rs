@@ -75,7 +75,8 @@ fn a_million_instances_take_one_draw_call() {
 #[test]
 fn a_model_is_fitted_turned_and_tinted() {
     let mut studio = from_above();
-    let one = Instance { heading: FRAC_PI_2, color: [1.0, 0.0, 1.0, 1.0], ..instance([10.0, 0.0, -20.0], [8.0, 3.0, 30.0]) };
+    let one =
+        Instance { heading: FRAC_PI_2, color: [1.0, 0.0, 1.0, 1.0], ..instance([10.0, 0.0, -20.0], [8.0, 3.0, 30.0]) };
     let picture = studio.shoot(&[], &[&crowd_of(Shape::Model(&brick()), &[one])]);
     assert_eq!(picture.bounds_above(0), Rect::new(64 + 10 - 15, 64 - 20 - 4, 30, 8));
     assert_eq!(studio.at(&picture, [20.0, 0.0, -20.0]), [255, 0, 0, 255]);
@@ -132,7 +133,11 @@ fn crowds_and_models_shadow_each_other_at_any_distance_from_the_origin() {
         let [caster_model, slab_model] = [caster, slab].map(|Instance { position: [x, y, z], size, .. }| {
             let mut geometry = Geometry::default();
             let [width, height, length] = size;
-            geometry.add_box([x - width / 2.0, y, z - length / 2.0], [x + width / 2.0, y + height, z + length / 2.0], WHITE);
+            geometry.add_box(
+                [x - width / 2.0, y, z - length / 2.0],
+                [x + width / 2.0, y + height, z + length / 2.0],
+                WHITE,
+            );
             upload(&geometry)
         });
         let (mut car, slab_crowd) = (crowd_of(Shape::Car, &[caster]), crowd_of(Shape::Model(&slab_model), &[slab]));
@@ -156,7 +161,8 @@ fn a_crowd_reads_what_the_same_encoder_wrote_into_the_users_buffer() {
         let contents = bytemuck::bytes_of(&instance);
         GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     };
-    let (own, moved) = (buffer(BufferUsages::STORAGE | BufferUsages::COPY_DST, dot(0)), buffer(BufferUsages::COPY_SRC, dot(5)));
+    let (own, moved) =
+        (buffer(BufferUsages::STORAGE | BufferUsages::COPY_DST, dot(0)), buffer(BufferUsages::COPY_SRC, dot(5)));
     let crowd = Crowd::on_buffer(&GPU.device, &own, Shape::Car).unwrap();
     let mut encoder = GPU.device.create_command_encoder(&Default::default());
     encoder.copy_buffer_to_buffer(&moved, 0, &own, 0, None);

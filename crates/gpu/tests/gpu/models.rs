@@ -93,7 +93,8 @@ fn mips_average_in_linear_light() {
 #[test]
 fn emission_adds_to_a_black_surface() {
     let black = json!({ "baseColorFactor": [0, 0, 0, 1] });
-    let material = json!({ "pbrMetallicRoughness": black, "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
+    let material =
+        json!({ "pbrMetallicRoughness": black, "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
     assert_eq!(left_and_right(&square(material, &[halves(RED, GREEN)], |_| {})), [RED, GREEN]);
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use marquetry_compiler::{BakeSettings, bake};
 use marquetry_gpu::{Model, Orbit};
-use marquetry_pixels::Image;
+use marquetry_pixels::{Image, PngKind, encode_png};
 use wgpu::TextureFormat::Rgba8UnormSrgb;
 
 use crate::{
@@ -32,7 +32,8 @@ fn models_in(folder: &Path) -> Vec<PathBuf> {
 fn psnr(originals: &[Image], baked: &[Image]) -> f64 {
     let pairs = originals.iter().flat_map(Image::pixels).zip(baked.iter().flat_map(Image::pixels));
     let covered = pairs.filter(|(a, b)| **a != CLEAR || **b != CLEAR);
-    let errors: Vec<f64> = covered.flat_map(|(a, b)| [0, 1, 2].map(|n| f64::from(a[n].abs_diff(b[n])).powi(2))).collect();
+    let errors: Vec<f64> =
+        covered.flat_map(|(a, b)| [0, 1, 2].map(|n| f64::from(a[n].abs_diff(b[n])).powi(2))).collect();
     assert!(!errors.is_empty(), "nothing was drawn");
     10.0 * (255.0 * 255.0 * errors.len() as f64 / errors.iter().sum::<f64>()).log10()
 }
@@ -46,6 +47,14 @@ fn pictures(studio: &mut Studio, model: &Model, mut orbit: Orbit) -> [Image; 2] 
     })
 }
 
+/// The original is on the left.
+fn save_side_by_side(model: &Path, both: [&[Image; 2]; 2]) -> PathBuf {
+    let pixel = |x, y| both[(x / SIDE) as usize][(y / SIDE) as usize].pixel(x % SIDE, y % SIDE);
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(model.file_name().unwrap()).with_extension("png");
+    std::fs::write(&file, encode_png(&Image::from_fn(2 * SIDE, 2 * SIDE, pixel), PngKind::Plain).unwrap()).unwrap();
+    file
+}
+
 fn check_folder(folder: &Path) {
     let scratch = tempfile::tempdir().unwrap();
     let mut studio = Studio::with_format(Rgba8UnormSrgb, SIDE);
@@ -57,15 +66,16 @@ fn check_folder(folder: &Path) {
         bake(&file, &output, &BakeSettings::default(), &()).unwrap();
         let baked = marquetry_gltf::Model::open(&output).unwrap();
         let models = [source, baked].map(|source| Model::new(&GPU.device, &GPU.queue, &source).unwrap());
-        let [original, baked] = models.each_ref().map(|model| pictures(&mut studio, model, Orbit::framing(models[0].bounds())));
+        let [original, baked] =
+            models.each_ref().map(|model| pictures(&mut studio, model, Orbit::framing(models[0].bounds())));
         let psnr = psnr(&original, &baked);
         println!("{psnr:5.1} dB  {}", file.display());
         compared += 1;
         if psnr < LEAST_PSNR {
-            unlike.push(file);
+            unlike.push(save_side_by_side(&file, [&original, &baked]));
         }
     }
-    assert!(compared > 0 && unlike.is_empty(), "{unlike:?}");
+    assert!(compared > 0 && unlike.is_empty(), "see {unlike:?}");
 }
 
 #[test]

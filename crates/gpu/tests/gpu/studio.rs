@@ -32,7 +32,12 @@ impl Studio {
         self.shoot_after(GPU.device.create_command_encoder(&Default::default()), models, crowds)
     }
 
-    pub(crate) fn shoot_after(&mut self, mut encoder: wgpu::CommandEncoder, models: &[&Model], crowds: &[&Crowd]) -> Image {
+    pub(crate) fn shoot_after(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        models: &[&Model],
+        crowds: &[&Crowd],
+    ) -> Image {
         self.world.prepare(&mut encoder, models, crowds);
         self.world.draw(&mut self.canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
         GPU.queue.submit([encoder.finish()]);
