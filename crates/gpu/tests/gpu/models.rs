@@ -1,9 +1,9 @@
 use glam::{Mat4, Vec3};
 use marquetry_gltf::Draft;
-use marquetry_gpu::{Bounds, Geometry, Model, Target, World, WorldError};
+use marquetry_gpu::{Bounds, Crowd, Geometry, Instance, Model, Offscreen, Orbit, Shape, Target, World, WorldError};
 use marquetry_pixels::{Image, PngKind, Rgba, encode_png};
 use serde_json::{Value, json};
-use wgpu::TextureFormat::Rgba8Unorm;
+use wgpu::TextureFormat::{Depth32Float, Rgba8Unorm};
 
 use crate::{
     GPU,
@@ -229,4 +229,58 @@ fn geometry_shows_its_colours_and_is_checked() {
     let error = Model::from_geometry(&GPU.device, &GPU.queue, &geometry).unwrap_err();
     assert!(error.to_string().contains("no position 48 among 48"), "{error}");
     assert!(matches!(World::new(&GPU.device, Target::new(Rgba8Unorm)), Err(WorldError::NoDepth)));
+}
+
+#[test]
+fn a_marking_stays_above_its_road_from_near_and_far() {
+    let mut studio = Studio::new();
+    for distance in [5.0, 300.0, 10_000.0] {
+        let mut geometry = Geometry::default();
+        geometry.unlit = true;
+        // The road comes later, and would win a tie.
+        for (y, reach, color) in [(1e-5 * distance, 0.2 * distance, [1.0; 4]), (0.0, distance, [1.0, 0.0, 0.0, 1.0])] {
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+            geometry.add_polygon(&corners.map(|[x, z]| [3000.0 + x * reach, y, z * reach]), color);
+        }
+        studio.world.camera = Orbit::new([3000.0, 0.0, 0.0], distance).camera([SIDE; 2]);
+        let middle = studio.shoot(&[&upload(&geometry)], &[]).crop(marquetry_pixels::Rect::new(54, 59, 20, 10));
+        assert!(middle.pixels().iter().all(|&pixel| pixel == WHITE), "from {distance} m");
+    }
+}
+
+#[test]
+fn one_world_shows_two_frames_in_one_submission() {
+    let target = Target::new(Rgba8Unorm).with_depth(Depth32Float);
+    let mut world = World::new(&GPU.device, target).unwrap();
+    let model = square(unlit(json!({})), &[], |_| {});
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    let canvases = [0.0, 100.0].map(|x| {
+        let canvas = Offscreen::new(&GPU.device, [9, 9], target);
+        world.camera = Orbit::new([x, 0.0, 0.0], 2.0).camera(canvas.size());
+        world.prepare(&mut encoder, &[&model], &[]);
+        world.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
+        canvas
+    });
+    GPU.queue.submit([encoder.finish()]);
+    assert_eq!(canvases.map(|canvas| canvas.read(&GPU).unwrap().pixel(4, 4)), [WHITE, CLEAR]);
+}
+
+#[test]
+fn a_crowd_draws_every_copy_of_a_flat_emissive_mesh_in_its_own_colour() {
+    let material = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 1, 1] });
+    let lamps = square(material, &[], |draft| {
+        let attributes = json!({ "TRANSLATION": draft.add_attribute(&[[0., 0., 0.], [0., 3., 0.]]) });
+        draft.json_mut()["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": { "attributes": attributes } });
+    });
+    let signals = [(-0.5, [1.0, 0.0, 0.0, 1.0]), (0.5, [0.0, 1.0, 0.0, 1.0])].map(|(x, color)| Instance {
+        position: [x, -0.5, 0.0],
+        size: [0.25, 1.0, 0.0],
+        color,
+        ..Default::default()
+    });
+    let mut crowd = Crowd::new(&GPU.device, 2, Shape::Model(&lamps)).unwrap();
+    crowd.write(&GPU.queue, &signals).unwrap();
+    let picture = Studio::new().shoot(&[], &[&crowd]);
+    let count = |color| picture.pixels().iter().filter(|&&pixel| pixel == color).count();
+    assert_eq!([count(RED), count(GREEN), covered(&picture)], [2 * 16 * 16, 2 * 16 * 16, 4 * 16 * 16]);
 }
