@@ -3,6 +3,8 @@
 mod crowd;
 mod models;
 mod models_baked;
+mod live;
+mod live_probe;
 mod offscreen;
 mod sprites;
 mod sprites_kit;

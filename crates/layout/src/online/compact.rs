@@ -7,8 +7,10 @@ use super::tree::{Content, Extent, NONE, Node, NodeId, Tree, area, weight};
 
 /// The weight of an item that has found its place in this trial: more than any run of unsettled ones.
 const SETTLED: u64 = 1 << 48;
-/// A search settles for a run lighter than the item after so many steps.
+/// After so many steps, a search is content with any run lighter than its item.
 const SEARCH_STEPS: u32 = 500;
+/// The steps that a trial may take, besides one look at the whole tree.
+const TRIAL_STEPS: u32 = 1 << 20;
 /// The most items that one trial displaces.
 const MAX_DISPLACED: usize = 1 << 15;
 
@@ -40,6 +42,7 @@ struct Run {
 pub(super) struct Compactor {
     /// Where the last search stopped. A large tree is searched a piece at a time.
     cursor: NodeId,
+    steps_left: u32,
     /// The items that the last trial displaced, as they lay before it.
     pub(super) displaced: Vec<Node>,
 }
@@ -67,6 +70,7 @@ impl Compactor {
         let mut homeless = BinaryHeap::from([newcomer]);
         let mut settled = Vec::new();
         self.displaced.clear();
+        self.steps_left = TRIAL_STEPS + 3 * tree.nodes.len();
         while let Some(Homeless { slot, extent, .. }) = homeless.pop() {
             let mut node = tree.place(slot, extent, SETTLED);
             if node.is_none() {
@@ -91,12 +95,13 @@ impl Compactor {
     fn lightest_run(&mut self, tree: &Tree, extent: Extent) -> Option<Run> {
         let mut lightest = Run { first: NONE, end: NONE, weight: SETTLED };
         let mut steps = 0;
-        let promising = weight(extent);
+        let own_weight = weight(extent);
         for _ in 0..tree.nodes.len() {
-            if steps > SEARCH_STEPS && lightest.weight < promising {
+            if steps > SEARCH_STEPS && lightest.weight < own_weight {
                 break;
             }
             self.cursor = if self.cursor + 1 < tree.nodes.len() { self.cursor + 1 } else { 0 };
+            steps += 1;
             let strip = &tree.nodes[self.cursor];
             let Content::Strip { axis, first } = strip.content else { continue };
             if strip.extent[0] < extent[0] || strip.extent[1] < extent[1] {
@@ -122,6 +127,7 @@ impl Compactor {
                 }
             }
         }
+        self.steps_left = self.steps_left.checked_sub(steps)?;
         (lightest.first != NONE).then_some(lightest)
     }
 }

@@ -36,7 +36,7 @@ pub const MAX_ITEMS: u32 = 1 << 24;
 /// The area that compaction may move for each unit inserted.
 const MOVES_EARNED: u64 = 4;
 /// Above this occupancy most trials fail, and each point gained costs several times the work.
-const DENSE_ENOUGH: f64 = 0.88;
+const DENSE_ENOUGH: f64 = 0.87;
 
 /// Why there is no place for an item, or no layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -130,6 +130,14 @@ struct Slot {
     generation: u32,
 }
 
+/// A trial of compaction that found no room.
+#[derive(Clone, Copy, Debug)]
+struct Failure {
+    size: Size,
+    budget: u64,
+    used_area: u64,
+}
+
 /// Hands out rectangles on layers of one size. The same calls always give the same places.
 #[derive(Clone, Debug)]
 pub struct Allocator {
@@ -142,6 +150,8 @@ pub struct Allocator {
     used_area: u64,
     /// The area that insertions have earned and compaction has not yet moved.
     savings: u64,
+    /// Forgotten when an item or a layer is added.
+    last_failure: Option<Failure>,
 }
 
 impl Allocator {
@@ -150,7 +160,17 @@ impl Allocator {
         let mut tree = Tree::new();
         tree.add_layer(0, extent_within(size, Size::new(MAX_SIDE, MAX_SIDE))?);
         let compactor = Compactor::default();
-        Ok(Self { size, layers: 1, tree, compactor, slots: Vec::new(), vacant: Vec::new(), used_area: 0, savings: 0 })
+        Ok(Self {
+            size,
+            layers: 1,
+            tree,
+            compactor,
+            slots: Vec::new(),
+            vacant: Vec::new(),
+            used_area: 0,
+            savings: 0,
+            last_failure: None,
+        })
     }
 
     /// Adds an empty layer after the others.
@@ -160,6 +180,7 @@ impl Allocator {
         }
         self.tree.add_layer(self.layers as u16, extent_within(self.size, self.size)?);
         self.layers += 1;
+        self.last_failure = None;
         Ok(())
     }
 
@@ -173,23 +194,24 @@ impl Allocator {
     /// Places an item. If no hole holds it, moves others out of its way, with an area of at most `budget` in all.
     ///
     /// Whatever the budget, the area ever moved stays within four times the area ever inserted. Nothing moves once
-    /// the layers are 88% full, and after an error nothing has moved.
+    /// the layers are 87% full, and after an error nothing has moved.
     pub fn insert_compacting(&mut self, size: Size, budget: u64) -> Result<Inserted, Error> {
         match self.insert(size) {
-            Err(Error::Full) if budget > 0 && self.is_worth_compacting(size) => {}
+            Err(Error::Full) if budget > 0 && self.is_worth_compacting(size, budget) => {}
             outcome => return outcome.map(|id| Inserted { id, moves: Vec::new() }),
         }
         let (extent, slot) = (extent_within(size, self.size)?, self.next_slot()?);
-        let budget = budget.min(self.savings + MOVES_EARNED * size.area());
-        let settled = self.compactor.make_room(&mut self.tree, slot, extent, budget).ok_or(Error::Full)?;
+        let affordable = self.savings + MOVES_EARNED * size.area();
+        self.last_failure = Some(Failure { size, budget, used_area: self.used_area });
+        let settled = self.compactor.make_room(&mut self.tree, slot, extent, budget.min(affordable));
+        let settled = settled.ok_or(Error::Full)?;
         for item in &settled[1..] {
             self.slots[item.slot as usize].node = item.node;
         }
         let moves: Vec<_> = self.compactor.displaced.iter().filter_map(|before| self.move_since(before)).collect();
         let moved: u64 = moves.iter().map(|moved| moved.to.size.area()).sum();
-        let savings = self.savings + MOVES_EARNED * size.area() - moved;
         let id = self.admit(settled[0].node);
-        self.savings = savings.min(self.size.area());
+        self.savings = (affordable - moved).min(self.size.area());
         Ok(Inserted { id, moves })
     }
 
@@ -234,8 +256,12 @@ impl Allocator {
         self.size.area() * u64::from(self.layers)
     }
 
-    fn is_worth_compacting(&self, size: Size) -> bool {
-        self.occupancy() < DENSE_ENOUGH && size.area() <= self.capacity() - self.used_area
+    fn is_worth_compacting(&self, size: Size, budget: u64) -> bool {
+        // A caller that evicts small items one by one for a large one would otherwise pay for a trial each time.
+        let is_repeat = self.last_failure.is_some_and(|failure| {
+            failure.size == size && budget <= failure.budget && failure.used_area - self.used_area < size.area() / 4
+        });
+        !is_repeat && self.occupancy() < DENSE_ENOUGH && size.area() <= self.capacity() - self.used_area
     }
 
     fn next_slot(&self) -> Result<u32, Error> {
@@ -252,6 +278,7 @@ impl Allocator {
         self.slots[slot as usize].node = node;
         let area = area(self.tree.nodes[node].extent);
         self.used_area += area;
+        self.last_failure = None;
         self.savings = (self.savings + MOVES_EARNED * area).min(self.size.area());
         Id { slot, generation: self.slots[slot as usize].generation }
     }
