@@ -1,10 +1,10 @@
 //! Draws on a real adapter, reads the pixels back and compares them. With no adapter, these tests fail.
 
 mod crowd;
-mod models;
-mod models_baked;
 mod live;
 mod live_probe;
+mod models;
+mod models_baked;
 mod offscreen;
 mod sprites;
 mod sprites_kit;
