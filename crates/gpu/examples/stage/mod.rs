@@ -23,7 +23,12 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub(crate) fn show<S: Scene>(&self, name: &str, target: Target, make: impl FnOnce(&Gpu) -> Result<S>) -> Result<()> {
+    pub(crate) fn show<S: Scene>(
+        &self,
+        name: &str,
+        target: Target,
+        make: impl FnOnce(&Gpu) -> Result<S>,
+    ) -> Result<()> {
         let Some(file) = &self.png else { return window::run(name, SIZE, target, make) };
         let gpu = Gpu::new()?;
         let canvas = Offscreen::new(&gpu.device, SIZE, target);

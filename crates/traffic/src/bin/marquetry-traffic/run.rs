@@ -1,0 +1,44 @@
+//! Driving with nothing on screen.
+
+use std::{
+    io::{self, Write},
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use marquetry_gpu::Gpu;
+use marquetry_traffic::{CarState, STEP, Traffic};
+
+use crate::output::Output;
+
+const STEPS_A_SECOND: u32 = (1.0 / STEP) as u32;
+/// The car updates in one submission. Systems reset a GPU that is busy with one for seconds.
+const BATCH: u32 = 1 << 22;
+
+/// Runs for so many simulated seconds, and returns the time that the steps alone took.
+pub(crate) fn run(gpu: &Gpu, traffic: &mut Traffic, seconds: u32, mut trace: Option<&mut Output>) -> Result<Duration> {
+    let stride = if trace.is_some() { 1 } else { (BATCH / STEPS_A_SECOND / traffic.count().max(1)).clamp(1, 100) };
+    let mut busy = Duration::ZERO;
+    if let Some(trace) = &mut trace {
+        trace.write(|file| writeln!(file, "t,car,x,y,heading,length,width,level"))?;
+    }
+    for second in (0..seconds).step_by(stride as usize) {
+        let start = Instant::now();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        traffic.step(&mut encoder, stride.min(seconds - second) * STEPS_A_SECOND);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.wait()?;
+        busy += start.elapsed();
+        if let Some(trace) = &mut trace {
+            let cars = traffic.read(gpu)?;
+            trace.write(|file| write_rows(file, second + 1, &cars))?;
+        }
+    }
+    Ok(busy)
+}
+
+fn write_rows(file: &mut dyn Write, second: u32, cars: &[CarState]) -> io::Result<()> {
+    cars.iter().enumerate().try_for_each(|(car, CarState { position: [x, y], heading, length, width, level, .. })| {
+        writeln!(file, "{second},{car},{x:.2},{y:.2},{heading:.3},{length},{width},{level}")
+    })
+}

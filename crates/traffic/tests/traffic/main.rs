@@ -1,0 +1,22 @@
+//! Cars on a real adapter. With none, these tests fail.
+
+mod command;
+mod judge;
+mod maps;
+mod physics;
+mod towns;
+
+use std::sync::LazyLock;
+
+use marquetry_gpu::Gpu;
+use marquetry_traffic::{CarState, STEP, Traffic};
+
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+
+/// The cars after so many more seconds.
+fn run(traffic: &mut Traffic, seconds: f32) -> Vec<CarState> {
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    traffic.step(&mut encoder, (seconds / STEP) as u32);
+    GPU.queue.submit([encoder.finish()]);
+    traffic.read(&GPU).unwrap()
+}
