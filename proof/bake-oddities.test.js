@@ -28,6 +28,18 @@ test("odd models survive baking", async (t) => {
   }
 });
 
+// Its own mip levels lose rows (7, 3, 1), which no part of a larger image can imitate.
+test("a texture of a few odd rows misses the usual 35 dB at a glance, but not by much", async (t) => {
+  const path = await validModel("thin", (model) => {
+    for (const rows of [7, 40]) {
+      const baseColorTexture = model.texture({ size: [200, rows] });
+      model.place(model.square(model.material({ baseColorTexture })));
+    }
+  });
+  const { psnr } = await assertBaked(await openStage(t, "three"), path, 25);
+  t.diagnostic(`${psnr.toFixed(1)} dB`);
+});
+
 // three.js draws none of what follows, so these look into the file.
 
 test("animation pointers keep their targets", async () => {

@@ -24,8 +24,8 @@ export function bake(path) {
   return { before: new Model(path), after: new Model(output), report: JSON.parse(`${printed}`) };
 }
 
-/** @param {Page} page The stage `three`. @param {string} path */
-export async function assertBaked(page, path) {
+/** @param {Page} page The stage `three`. @param {string} path @param {number} least In dB. */
+export async function assertBaked(page, path, least = LEAST_PSNR) {
   const { before, after, report } = bake(path);
   const [was, is] = [await validate(before), await validate(after)];
   const known = new Set(was.errors.map(({ code }) => code));
@@ -51,8 +51,8 @@ export async function assertBaked(page, path) {
   assert.deepEqual(avatarOf(after), avatarOf(before));
 
   const folder = join(ROOT, "target/proof/bake", basename(path));
-  const views = await compareLooks(page, path, after.path, { folder, upTo: LEAST_PSNR });
-  const poor = views.filter(({ psnr }) => !(psnr >= LEAST_PSNR));
+  const views = await compareLooks(page, path, after.path, { folder, upTo: least });
+  const poor = views.filter(({ psnr }) => !(psnr >= least));
   assert.ok(poor.length === 0, `It looks different:\n${poor.map(describeView).join("\n")}`);
   return { before, after, counted, psnr: Math.min(...views.map(({ psnr }) => psnr)) };
 }

@@ -29,7 +29,7 @@ export const ODDITIES = {
       for (const [width, height] of /** @type {const} */ ([
         [1, 1],
         [5, 3],
-        [200, 7],
+        [200, 40],
       ])) {
         const baseColorTexture = model.texture({ size: [width, height], sampler });
         model.place(model.square(model.material({ baseColorTexture })));
