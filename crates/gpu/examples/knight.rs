@@ -13,7 +13,7 @@ use marquetry_atlas::{Clips, Player};
 use marquetry_compiler::{Settings, pack};
 use marquetry_gpu::{
     Gpu, Offscreen, Target,
-    sprites::{Camera, PointLight, Sprite, SpriteAtlas, SpriteList, SpriteRenderer},
+    sprites::{PointLight, Sprite, SpriteAtlas, SpriteCamera, SpriteList, SpriteRenderer},
     window::{Input, Scene},
 };
 
@@ -61,7 +61,7 @@ impl Hall {
             Ok(Knight { player: Player::new(&clips, clips.id(clip).context(clip)?), x, faces_left })
         });
         let knights = knights.collect::<Result<_>>()?;
-        let renderer = SpriteRenderer::new(&gpu.device, TARGET);
+        let renderer = SpriteRenderer::new(&gpu.device, TARGET)?;
         Ok(Self { atlas, clips, renderer, knights, pointer: None, seconds: 0.0 })
     }
 
@@ -81,7 +81,7 @@ impl Scene for Hall {
     fn draw(&mut self, gpu: &Gpu, canvas: &Offscreen, seconds: f32) {
         self.animate(seconds);
         let zoom = (canvas.size()[1] as f32 / VIEW_HEIGHT).round().max(1.0);
-        let camera = Camera::new(canvas.size()).looking_at([0.0, -30.0]).zoomed(zoom);
+        let camera = SpriteCamera::new(canvas.size()).looking_at([0.0, -30.0]).zoomed(zoom);
         let mut list = SpriteList::new(camera);
         let named = |name| self.atlas.sprite(name).expect("the sample art has it");
 

@@ -9,7 +9,7 @@ use clap::Parser;
 use marquetry_compiler::{Mode, Settings, pack};
 use marquetry_gpu::{
     Gpu, Offscreen, Target,
-    sprites::{Camera, SpriteAtlas, SpriteList, SpriteRenderer},
+    sprites::{SpriteAtlas, SpriteCamera, SpriteList, SpriteRenderer},
     window::{Input, Scene},
 };
 
@@ -45,7 +45,7 @@ impl Portrait {
         settings.mode = Mode::Dice;
         pack(&[PORTRAITS], &bundle, &settings, &())?;
         let atlas = SpriteAtlas::open(&gpu.device, &gpu.queue, bundle)?;
-        let renderer = SpriteRenderer::new(&gpu.device, TARGET);
+        let renderer = SpriteRenderer::new(&gpu.device, TARGET)?;
         Ok(Self { atlas, renderer, from: 0, to: 0, changed: 0.0, click: None })
     }
 }
@@ -53,7 +53,7 @@ impl Portrait {
 impl Scene for Portrait {
     fn draw(&mut self, gpu: &Gpu, canvas: &Offscreen, seconds: f32) {
         let [width, height] = canvas.size().map(|side| side as f32);
-        let camera = Camera::new(canvas.size()).looking_at(VIEW.map(|side| side / 2.0));
+        let camera = SpriteCamera::new(canvas.size()).looking_at(VIEW.map(|side| side / 2.0));
         let camera = camera.zoomed((width / VIEW[0]).min(height / VIEW[1]));
         let sprites = &self.atlas.manifest().sprites;
         let faces: Vec<_> = (0..).map_while(|index| self.atlas.sprite_at(index)).collect();

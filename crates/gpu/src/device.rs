@@ -1,6 +1,12 @@
-use std::sync::mpsc;
+use std::{
+    pin::pin,
+    sync::mpsc,
+    task::{Context, Poll, Waker},
+};
 
-/// Why the GPU could not be opened or read.
+use crate::Target;
+
+/// Why the GPU could not be opened, drawn with or read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DeviceError {
@@ -10,6 +16,9 @@ pub enum DeviceError {
     /// Data could not be read back.
     #[error("reading from the GPU failed ({0})")]
     Read(String),
+    /// The device cannot blend into a target's formats, or not with so many samples.
+    #[error("the GPU cannot draw into {0:?}; use an 8-bit or 16-bit float format, and 1 or 4 samples")]
+    Target(Target),
     /// A window could not be opened or drawn to.
     #[error("no window can be shown ({0}); check the display")]
     Window(String),
@@ -62,7 +71,11 @@ impl Gpu {
 
     /// Blocks until the content of a buffer with `COPY_SRC` has come back.
     pub fn read_buffer<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>, DeviceError> {
-        self.read(buffer.size(), |encoder, copy| encoder.copy_buffer_to_buffer(buffer, 0, copy, 0, buffer.size()))
+        if !buffer.usage().contains(wgpu::BufferUsages::COPY_SRC) {
+            return Err(unreadable("the buffer lacks the usage COPY_SRC"));
+        }
+        let size = buffer.size() - buffer.size() % wgpu::COPY_BUFFER_ALIGNMENT;
+        self.read(size, |encoder, copy| encoder.copy_buffer_to_buffer(buffer, 0, copy, 0, size))
     }
 
     /// The bytes that `fill` copies into a fresh buffer, as far as they make whole values.
@@ -91,6 +104,24 @@ impl Gpu {
         let bytes = copy.get_mapped_range(..).map_err(unreadable)?;
         Ok(bytes.chunks_exact(size_of::<T>().max(1)).map(bytemuck::pod_read_unaligned).collect())
     }
+}
+
+/// Native backends know at once whether memory ran out. A browser does not, and must not be waited for.
+pub(crate) fn unless_refused<T, E>(
+    device: &wgpu::Device,
+    refusal: fn(String) -> E,
+    create: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+    // Each use of what could not be allocated is a validation error too.
+    let validation = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let created = create();
+    let [invalid, exhausted] =
+        [validation, memory].map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(error) => error,
+            Poll::Pending => None,
+        });
+    exhausted.or(invalid).map_or(created, |error| Err(refusal(error.to_string())))
 }
 
 fn unreadable(error: impl ToString) -> DeviceError {

@@ -23,7 +23,7 @@ mod world;
 
 pub use crowd::{Crowd, Instance, Shape};
 pub use device::{DeviceError, Gpu};
-pub use live::{Eviction, Handle, LiveAtlas, LiveError, LiveOptions, Region, SourceAlpha};
+pub use live::{Eviction, LiveAtlas, LiveError, LiveHandle, LiveOptions, LiveRegion, SourceAlpha};
 pub use models::{Geometry, Model};
 pub use offscreen::Offscreen;
 pub use target::Target;

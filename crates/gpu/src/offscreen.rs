@@ -14,7 +14,8 @@ pub struct Offscreen {
 
 impl Offscreen {
     /// Each side is brought within 1 and the device's limit.
-    pub fn new(device: &wgpu::Device, size: [u32; 2], target: Target) -> Self {
+    pub fn new(device: &wgpu::Device, size: [u32; 2], target: Target) -> Result<Self, DeviceError> {
+        target.check(device)?;
         let [width, height] = size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
         let attachment = |format, sample_count, usage: TextureUsages| {
             let texture = device.create_texture(&wgpu::TextureDescriptor {
@@ -29,13 +30,13 @@ impl Offscreen {
             });
             texture.create_view(&Default::default())
         };
-        Self {
+        Ok(Self {
             target,
             color: attachment(target.color, 1, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
             multisampled: (target.samples > 1)
                 .then(|| attachment(target.color, target.samples, TextureUsages::empty())),
             depth: target.depth.map(|format| attachment(format, target.samples, TextureUsages::empty())),
-        }
+        })
     }
 
     /// What renderers that draw here must be made for.

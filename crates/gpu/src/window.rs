@@ -128,12 +128,14 @@ impl Screen {
         let surface = instance.create_surface(window.clone()).map_err(unshowable)?;
         let (gpu, adapter) = Gpu::open(&instance, Some(&surface))?;
 
-        let canvas = Offscreen::new(&gpu.device, window.inner_size().into(), target);
+        let canvas = Offscreen::new(&gpu.device, window.inner_size().into(), target)?;
         let [width, height] = canvas.size();
         let configuration = surface.get_default_config(&adapter, width, height);
         let mut configuration = configuration.ok_or_else(|| unshowable("the GPU cannot draw to it"))?;
         let formats = surface.get_capabilities(&adapter).formats;
-        let alike = formats.into_iter().find(|format| format.is_srgb() == target.color.is_srgb());
+        let alike = formats
+            .into_iter()
+            .find(|&format| !crate::target::is_float(format) && format.is_srgb() == target.is_linear());
         configuration.format = alike.unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         surface.configure(&gpu.device, &configuration);
@@ -160,7 +162,8 @@ impl Screen {
         }
         self.window.request_redraw();
         if size != self.canvas.size() {
-            self.canvas = Offscreen::new(&self.gpu.device, size, self.canvas.target());
+            let Ok(canvas) = Offscreen::new(&self.gpu.device, size, self.canvas.target()) else { return };
+            self.canvas = canvas;
             [self.configuration.width, self.configuration.height] = self.canvas.size();
             self.surface.configure(&self.gpu.device, &self.configuration);
         }

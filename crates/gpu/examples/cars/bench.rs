@@ -21,7 +21,7 @@ struct Trial {
 
 pub(crate) fn run(as_json: bool) -> Result<()> {
     let gpu = Gpu::new()?;
-    let canvas = Offscreen::new(&gpu.device, [480, 300], TARGET.with_samples(1));
+    let canvas = Offscreen::new(&gpu.device, [480, 300], TARGET.with_samples(1))?;
     let mut trials = Vec::new();
     for cars in COUNTS {
         let traffic = Traffic::new(&gpu, canvas.target(), Town::for_cars(cars), Shape::Car)?;

@@ -31,7 +31,7 @@ impl Stage {
     ) -> Result<()> {
         let Some(file) = &self.png else { return window::run(name, SIZE, target, make) };
         let gpu = Gpu::new()?;
-        let canvas = Offscreen::new(&gpu.device, SIZE, target);
+        let canvas = Offscreen::new(&gpu.device, SIZE, target)?;
         make(&gpu)?.draw(&gpu, &canvas, self.at);
         let png = encode_png(&canvas.read(&gpu)?, PngKind::Plain)?;
         fs::write(file, png).with_context(|| format!("{} cannot be written", file.display()))

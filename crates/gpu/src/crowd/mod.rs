@@ -30,7 +30,7 @@ wgsl_struct! {
         pub position: vec3f,
         /// In radians about +Y. At 0 it faces +Z, and at π/2 it faces +X.
         pub heading: f32,
-        /// The width, height and length that the shape's bounds are fitted to. Zero hides it.
+        /// The width, height and length that the shape's bounds are fitted to. All zero hides it.
         pub size: vec3f,
         /// In metres a second. It moves nothing, but the built-in car's brake lamps are lit under 0.5.
         pub speed: f32,
@@ -81,8 +81,10 @@ impl Crowd {
     pub fn new(device: &wgpu::Device, capacity: u32, shape: Shape) -> Result<Self, WorldError> {
         WorldError::check("instances in a crowd", capacity.into(), Self::max_capacity(device).into())?;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-        let instances = zeroed(device, "instances", usage, u64::from(capacity.max(1)) * INSTANCE_BYTES);
-        Self::assemble(device, instances, capacity, shape)
+        crate::device::unless_refused(device, WorldError::Device, || {
+            let instances = zeroed(device, "instances", usage, u64::from(capacity.max(1)) * INSTANCE_BYTES);
+            Self::assemble(device, instances, capacity, shape)
+        })
     }
 
     /// A crowd on your own `STORAGE` buffer. Its capacity and its count are the instances that fit in that.

@@ -4,9 +4,11 @@ use marquetry_pixels::Rect;
 use wgpu::util::DeviceExt;
 
 use super::LiveError;
+use crate::target::is_float;
 
 /// Whether a texture's colours are multiplied by its alpha already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SourceAlpha {
     /// They are not, as in most image files.
     Straight,
@@ -15,7 +17,7 @@ pub enum SourceAlpha {
 }
 
 crate::wgsl_struct! {
-    struct Crop { corner: vec2i, size: vec2i, margin: i32, is_premultiplied: u32 }
+    struct Crop { corner: vec2i, size: vec2i, margin: i32, is_premultiplied: u32, decodes: u32, encodes: u32 }
 }
 
 fn shader() -> String {
@@ -126,6 +128,8 @@ impl Blitter {
             size: [part.width as i32, part.height as i32],
             margin: margin as i32,
             is_premultiplied: (alpha == SourceAlpha::Premultiplied).into(),
+            decodes: (cell.format().is_srgb() && !texture.format().is_srgb() && !is_float(texture.format())).into(),
+            encodes: (!cell.format().is_srgb() && texture.format().is_srgb()).into(),
         };
         let (contents, usage) = (bytemuck::bytes_of(&crop), wgpu::BufferUsages::UNIFORM);
         let crop = device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage });

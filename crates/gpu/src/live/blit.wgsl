@@ -12,7 +12,15 @@ fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 fn cell(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let inside = clamp(vec2i(at.xy) - crop.margin, vec2i(), crop.size - 1);
     let color = saturate(textureLoad(source, crop.corner + inside, 0));
-    return select(vec4f(color.rgb * color.a, color.a), color, crop.is_premultiplied != 0u);
+    var rgb = select(color.rgb, color.rgb / max(color.a, 1e-6), crop.is_premultiplied != 0u);
+    if crop.decodes != 0u {
+        rgb = select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
+    } else if crop.encodes != 0u {
+        rgb = select(1.055 * pow(rgb, vec3f(1.0 / 2.4)) - 0.055, rgb * 12.92, rgb <= vec3f(0.0031308));
+    } else if crop.is_premultiplied != 0u {
+        return color;
+    }
+    return vec4f(rgb * color.a, color.a);
 }
 
 @fragment

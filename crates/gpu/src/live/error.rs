@@ -10,6 +10,7 @@ pub enum LiveError {
         "an image of {}x{} is larger than the {}x{} that a layer holds; scale it down or raise the atlas's size",
         size[0], size[1], limit[0], limit[1]
     )]
+    #[non_exhaustive]
     TooLarge {
         /// The image's width and height.
         size: [u32; 2],
@@ -21,12 +22,14 @@ pub enum LiveError {
     Empty,
     /// An option is out of range, for any device or for this one.
     #[error("the live atlas cannot be made: {reason}")]
+    #[non_exhaustive]
     InvalidOptions {
         /// What is wrong, in words for the user.
         reason: String,
     },
     /// A texture cannot be read as an image.
     #[error("the texture cannot be inserted: {reason}")]
+    #[non_exhaustive]
     InvalidSource {
         /// What is wrong, in words for the user.
         reason: String,

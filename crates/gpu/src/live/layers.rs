@@ -8,10 +8,11 @@ use marquetry_pixels::Image;
 use wgpu::TextureUsages;
 
 use super::{
-    LiveOptions,
+    LiveError, LiveOptions,
     blit::{Blitter, Source},
     texels::Encoding,
 };
+use crate::device::unless_refused;
 
 /// Places and sizes come in blocks.
 #[derive(Debug)]
@@ -53,15 +54,51 @@ impl Layers {
     /// Lifts every cell out before putting any down, as one may land where another lay.
     pub(super) fn shift(&self, queue: &wgpu::Queue, moves: &[Move]) {
         let mut encoder = self.encoder();
-        let lifted: Vec<_> = moves.iter().map(|moved| self.lift(&mut encoder, moved.from)).collect();
-        for (cell, moved) in lifted.iter().zip(moves) {
-            self.store(&mut encoder, cell, moved.to);
+        let levels = || (0..self.options.mip_levels).flat_map(|level| moves.iter().map(move |moved| (moved, level)));
+        let rows = |&(moved, level): &(&Move, u32)| {
+            let extent = self.extent(moved.to.size, level);
+            ((4 * extent.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT), extent)
+        };
+        let bytes = |cell: &(&Move, u32)| u64::from(rows(cell).0) * u64::from(rows(cell).1.height);
+        let mut left: u64 = levels().map(|cell| bytes(&cell)).sum();
+        let (mut lifted, mut tray, mut offset) = (Vec::new(), self.tray(left), 0);
+        for cell @ (moved, level) in levels() {
+            if offset + bytes(&cell) > tray.size() {
+                (tray, offset) = (self.tray(left), 0);
+            }
+            let (stride, extent) = rows(&cell);
+            let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(stride), rows_per_image: None };
+            encoder.copy_texture_to_buffer(
+                self.corner(moved.from, level),
+                wgpu::TexelCopyBufferInfo { buffer: &tray, layout },
+                extent,
+            );
+            lifted.push((tray.clone(), layout, self.corner(moved.to, level), extent));
+            (offset, left) = (offset + bytes(&cell), left - bytes(&cell));
+        }
+        for (tray, layout, corner, extent) in lifted {
+            encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: &tray, layout }, corner, extent);
         }
         queue.submit([encoder.finish()]);
     }
 
-    pub(super) fn grow(&mut self, queue: &wgpu::Queue, layers: u32) {
-        let grown = array(&self.device, &self.options, layers);
+    /// Holds cells while they move. One texture for each would take drivers far longer.
+    fn tray(&self, bytes: u64) -> wgpu::Buffer {
+        let (size, usage) = (
+            bytes.min(self.device.limits().max_buffer_size),
+            wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+        );
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("live atlas"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(super) fn grow(&mut self, queue: &wgpu::Queue, layers: u32) -> Result<(), LiveError> {
+        let grown =
+            unless_refused(&self.device, |_| LiveError::Full, || Ok(array(&self.device, &self.options, layers)))?;
         let (old, mut encoder) = (self.view.texture(), self.encoder());
         for level in 0..self.options.mip_levels {
             let extent = old.size().mip_level_size(level, wgpu::TextureDimension::D2);
@@ -69,15 +106,7 @@ impl Layers {
         }
         queue.submit([encoder.finish()]);
         self.view = grown;
-    }
-
-    fn lift(&self, encoder: &mut wgpu::CommandEncoder, from: Allocation) -> wgpu::Texture {
-        let cell = self.scratch(from.size, TextureUsages::empty());
-        for level in 0..self.options.mip_levels {
-            let extent = self.extent(from.size, level);
-            encoder.copy_texture_to_texture(self.corner(from, level), whole(&cell, level), extent);
-        }
-        cell
+        Ok(())
     }
 
     fn store(&self, encoder: &mut wgpu::CommandEncoder, cell: &wgpu::Texture, to: Allocation) {

@@ -8,6 +8,8 @@ mod recency;
 mod table;
 mod texels;
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use marquetry_layout::{
     Size,
     online::{Allocation, Allocator, Id, Inserted},
@@ -22,27 +24,35 @@ pub use options::{Eviction, LiveOptions};
 use recency::Recency;
 use table::Table;
 
+use crate::device::unless_refused;
+
 /// Names an image in the [`LiveAtlas`] that gave it, wherever the image moves. It goes stale when the image is
 /// removed or evicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Handle(Id);
+pub struct LiveHandle {
+    atlas: u32,
+    id: Id,
+}
 
-impl Handle {
+/// Tells atlases apart, so that none takes another's handle for its own.
+static ATLASES: AtomicU32 = AtomicU32::new(0);
+
+impl LiveHandle {
     /// The slot and the generation, which the functions of [`LiveAtlas::wgsl`] take as a `vec2u`. No image has the
     /// id `[0, 0]`.
     pub fn id(self) -> [u32; 2] {
-        [self.0.slot(), self.0.generation()]
+        [self.id.slot(), self.id.generation()]
     }
 
     fn slot(self) -> usize {
-        self.0.slot() as usize
+        self.id.slot() as usize
     }
 }
 
 /// Where an image lies: its `uv`, from 0 to 1, is at `offset + scale * uv` on the layer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Region {
+pub struct LiveRegion {
     /// The layer of the texture array.
     pub layer: u32,
     /// The top left corner, as a share of the layer.
@@ -76,6 +86,7 @@ pub struct Region {
 /// ```
 #[derive(Debug)]
 pub struct LiveAtlas {
+    serial: u32,
     /// It counts in blocks.
     allocator: Allocator,
     layers: Layers,
@@ -94,9 +105,11 @@ impl LiveAtlas {
         options.check(&device.limits())?;
         let [width, height] = options.size.map(|side| side / options.block());
         let allocator = Allocator::new(Size::new(width, height));
+        let refusal = |reason| LiveError::InvalidOptions { reason };
         Ok(Self {
-            allocator: allocator.map_err(|error| LiveError::InvalidOptions { reason: error.to_string() })?,
-            layers: Layers::new(device, options),
+            serial: ATLASES.fetch_add(1, Ordering::Relaxed),
+            allocator: allocator.map_err(|error| refusal(error.to_string()))?,
+            layers: unless_refused(device, refusal, || Ok(Layers::new(device, options)))?,
             table: Table::new(device, options.max_images),
             recency: Recency::default(),
             sizes: Vec::new(),
@@ -112,7 +125,7 @@ impl LiveAtlas {
     }
 
     /// Adds an image with straight alpha. If no hole holds it, the atlas compacts, or else grows, or else evicts.
-    pub fn insert(&mut self, queue: &wgpu::Queue, image: &Image) -> Result<Handle, LiveError> {
+    pub fn insert(&mut self, queue: &wgpu::Queue, image: &Image) -> Result<LiveHandle, LiveError> {
         let (handle, place) = self.allocate(queue, [image.width(), image.height()])?;
         self.layers.write(queue, image, place);
         Ok(handle)
@@ -120,15 +133,15 @@ impl LiveAtlas {
 
     /// Like [`insert`](Self::insert), for a part of a texture's first layer and level, which never leaves the GPU.
     ///
-    /// The texture needs the usage `TEXTURE_BINDING`, and what draws it must be submitted already. Its colours are
-    /// taken as a shader reads them, so those of an sRGB format are decoded.
+    /// The texture needs the usage `TEXTURE_BINDING`, and what draws it must be submitted already. An 8-bit texture
+    /// gives what its bytes would give as an image, whether or not its format is sRGB. A float one holds linear light.
     pub fn insert_texture(
         &mut self,
         queue: &wgpu::Queue,
         texture: &wgpu::Texture,
         part: Rect,
         alpha: SourceAlpha,
-    ) -> Result<Handle, LiveError> {
+    ) -> Result<LiveHandle, LiveError> {
         if texture == self.view().texture() {
             let reason = "it is the atlas's own, which the insertion may rearrange; copy the part out first".into();
             return Err(LiveError::InvalidSource { reason });
@@ -140,8 +153,8 @@ impl LiveAtlas {
     }
 
     /// Drops an image. Returns false if the handle was stale already.
-    pub fn remove(&mut self, queue: &wgpu::Queue, handle: Handle) -> bool {
-        let was_there = self.allocator.remove(handle.0).is_some();
+    pub fn remove(&mut self, queue: &wgpu::Queue, handle: LiveHandle) -> bool {
+        let was_there = self.place(handle).is_some() && self.allocator.remove(handle.id).is_some();
         if was_there {
             self.recency.remove(handle);
             self.table.write(queue, handle, None);
@@ -150,24 +163,24 @@ impl LiveAtlas {
     }
 
     /// Where an image lies until the next insertion, or `None` if the handle is stale.
-    pub fn region(&self, handle: Handle) -> Option<Region> {
-        let (place, options) = (self.allocator.get(handle.0)?, self.options());
+    pub fn region(&self, handle: LiveHandle) -> Option<LiveRegion> {
+        let (place, options) = (self.place(handle)?, self.options());
         let corner = [place.x, place.y].map(|blocks| blocks * options.block() + options.margin());
         let share = |texels: [u32; 2]| [0, 1].map(|axis| texels[axis] as f32 / options.size[axis] as f32);
         let size = self.sizes[handle.slot()];
-        Some(Region { layer: place.layer, offset: share(corner), scale: share(size), size })
+        Some(LiveRegion { layer: place.layer, offset: share(corner), scale: share(size), size })
     }
 
     /// Makes an image the last to be evicted. Returns false if the handle is stale.
-    pub fn touch(&self, handle: Handle) -> bool {
-        let is_there = self.allocator.get(handle.0).is_some();
+    pub fn touch(&self, handle: LiveHandle) -> bool {
+        let is_there = self.place(handle).is_some();
         if is_there {
             self.recency.touch(handle);
         }
         is_there
     }
 
-    /// The texture, as a `texture_2d_array<f32>`. Growth replaces it: bind it anew when it differs from a clone that
+    /// The texture, as a `texture_2d_array<f32>` with premultiplied alpha. Growth replaces it: bind it anew when it differs from a clone that
     /// you kept.
     pub fn view(&self) -> &wgpu::TextureView {
         &self.layers.view
@@ -186,14 +199,9 @@ impl LiveAtlas {
     /// fn live_sample(atlas: texture_2d_array<f32>, filtering: sampler, id: vec2u, uv: vec2f) -> vec4f
     /// ```
     ///
-    /// `id` is a [`Handle::id`]. For a stale one, `found` is false and the sample is clear.
+    /// `id` is a [`LiveHandle::id`]. For a stale one, `found` is false and the sample is clear.
     pub fn wgsl(group: u32, binding: u32) -> String {
         table::wgsl(group, binding)
-    }
-
-    /// Whether a sample's colour is multiplied by its alpha. It is; with an sRGB format, in linear light.
-    pub fn is_premultiplied(&self) -> bool {
-        true
     }
 
     /// What the atlas was made with.
@@ -226,7 +234,7 @@ impl LiveAtlas {
         self.moved
     }
 
-    fn allocate(&mut self, queue: &wgpu::Queue, size: [u32; 2]) -> Result<(Handle, Allocation), LiveError> {
+    fn allocate(&mut self, queue: &wgpu::Queue, size: [u32; 2]) -> Result<(LiveHandle, Allocation), LiveError> {
         let blocks = self.options().blocks_for(size)?;
         if self.len() == self.options().max_images as usize {
             self.evict(queue)?;
@@ -244,10 +252,10 @@ impl LiveAtlas {
         }
         for moved in moves {
             self.moved += moved.to.size.area() * texels_a_block;
-            self.publish(queue, Handle(moved.id));
+            self.publish(queue, LiveHandle { atlas: self.serial, id: moved.id });
         }
 
-        let handle = Handle(id);
+        let handle = LiveHandle { atlas: self.serial, id };
         self.sizes.resize(self.sizes.len().max(handle.slot() + 1), size);
         self.sizes[handle.slot()] = size;
         self.recency.add(handle);
@@ -255,14 +263,18 @@ impl LiveAtlas {
         Ok((handle, self.allocator.get(id).expect("it was just inserted")))
     }
 
-    fn publish(&self, queue: &wgpu::Queue, handle: Handle) {
+    fn place(&self, handle: LiveHandle) -> Option<Allocation> {
+        self.allocator.get(handle.id).filter(|_| handle.atlas == self.serial)
+    }
+
+    fn publish(&self, queue: &wgpu::Queue, handle: LiveHandle) {
         self.table.write(queue, handle, self.region(handle));
     }
 
     /// By a quarter, so that all the copying stays in proportion to the final size.
     fn grow(&mut self, queue: &wgpu::Queue) -> Result<(), LiveError> {
         let layers = (self.layers() + self.layers().div_ceil(4)).min(self.options().max_layers);
-        self.layers.grow(queue, layers);
+        self.layers.grow(queue, layers)?;
         (self.layers()..layers).try_for_each(|_| self.allocator.add_layer().map_err(|_| LiveError::Full))
     }
 

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::Handle;
+use super::LiveHandle;
 
 #[derive(Debug, Default)]
 struct Times {
@@ -19,25 +19,25 @@ struct Times {
 pub(super) struct Recency {
     clock: AtomicU64,
     by_slot: Vec<Times>,
-    queue: BTreeMap<u64, Handle>,
+    queue: BTreeMap<u64, LiveHandle>,
 }
 
 impl Recency {
-    pub(super) fn add(&mut self, handle: Handle) {
+    pub(super) fn add(&mut self, handle: LiveHandle) {
         self.by_slot.resize_with(self.by_slot.len().max(handle.slot() + 1), Times::default);
         self.touch(handle);
         self.enqueue(handle);
     }
 
-    pub(super) fn touch(&self, handle: Handle) {
+    pub(super) fn touch(&self, handle: LiveHandle) {
         self.by_slot[handle.slot()].used.store(self.clock.fetch_add(1, Relaxed), Relaxed);
     }
 
-    pub(super) fn remove(&mut self, handle: Handle) {
+    pub(super) fn remove(&mut self, handle: LiveHandle) {
         self.queue.remove(&self.by_slot[handle.slot()].queued);
     }
 
-    pub(super) fn oldest(&mut self) -> Option<Handle> {
+    pub(super) fn oldest(&mut self) -> Option<LiveHandle> {
         loop {
             let (&queued, &handle) = self.queue.first_key_value()?;
             if self.by_slot[handle.slot()].used.load(Relaxed) == queued {
@@ -48,7 +48,7 @@ impl Recency {
         }
     }
 
-    fn enqueue(&mut self, handle: Handle) {
+    fn enqueue(&mut self, handle: LiveHandle) {
         let times = &mut self.by_slot[handle.slot()];
         times.queued = times.used.load(Relaxed);
         self.queue.insert(times.queued, handle);

@@ -1,6 +1,6 @@
 //! The regions as shaders see them.
 
-use super::{Handle, Region};
+use super::{LiveHandle, LiveRegion};
 
 crate::wgsl_struct! {
     /// A generation of 0 marks a vacant slot.
@@ -28,9 +28,10 @@ impl Table {
         Self { buffer }
     }
 
-    pub(super) fn write(&self, queue: &wgpu::Queue, handle: Handle, region: Option<Region>) {
+    pub(super) fn write(&self, queue: &wgpu::Queue, handle: LiveHandle, region: Option<LiveRegion>) {
         let [slot, generation] = handle.id();
-        let entry = region.map(|Region { offset, scale, layer, .. }| LiveEntry { offset, scale, layer, generation });
+        let entry =
+            region.map(|LiveRegion { offset, scale, layer, .. }| LiveEntry { offset, scale, layer, generation });
         let start = u64::from(slot) * size_of::<LiveEntry>() as u64;
         queue.write_buffer(&self.buffer, start, bytemuck::bytes_of(&entry.unwrap_or_default()));
     }

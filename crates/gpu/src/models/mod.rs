@@ -44,7 +44,9 @@ pub struct Model {
 impl Model {
     /// Uploads the default scene in its rest pose.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, source: &marquetry_gltf::Model) -> Result<Self, WorldError> {
-        Ok(Self::from_body(device, scene::load(device, queue, source)?))
+        crate::device::unless_refused(device, WorldError::Device, || {
+            Ok(Self::from_body(device, scene::load(device, queue, source)?))
+        })
     }
 
     /// Uploads matt triangles, which take one draw call.

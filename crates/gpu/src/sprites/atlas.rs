@@ -2,8 +2,6 @@ use std::{
     fmt, fs,
     io::{self, Cursor, Read, Seek},
     path::Path,
-    pin::pin,
-    task::{Context, Poll, Waker},
 };
 
 use marquetry_atlas::{Atlas, Bundle};
@@ -16,6 +14,7 @@ use super::{
     shapes::{Shape, Shapes},
     sprite::Picture,
 };
+use crate::device::unless_refused;
 
 /// A baked atlas on the GPU, of any mode. Any [`SpriteRenderer`](super::SpriteRenderer) on its device can draw it.
 pub struct SpriteAtlas {
@@ -76,7 +75,7 @@ impl SpriteAtlas {
     }
 
     fn load(device: &wgpu::Device, queue: &wgpu::Queue, manifest: Atlas, fetch: Fetch) -> Result<Self, SpriteError> {
-        unless_refused(device, || {
+        unless_refused(device, SpriteError::Device, || {
             let pages = Pages::upload(device, queue, &manifest.pages, fetch)?;
             let tables = Shapes::new(&manifest, &pages.stack, pipeline::max_table_bytes(device))?;
             let bindings = pipeline::bind_atlas(device, [&pages.color, &pages.normal, &pages.emission], &tables);
@@ -118,18 +117,4 @@ fn checked(manifest: &Atlas) -> Result<Atlas, SpriteError> {
 
 fn unreadable(file: &str) -> impl Fn(io::Error) -> SpriteError {
     move |cause| SpriteError::Read { file: file.into(), cause }
-}
-
-/// Native backends know at once whether memory ran out. A browser does not, and must not be waited for.
-fn unless_refused<T>(device: &wgpu::Device, create: impl FnOnce() -> Result<T, SpriteError>) -> Result<T, SpriteError> {
-    let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-    // Each use of what could not be allocated is a validation error too.
-    let validation = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let created = create();
-    let [invalid, exhausted] =
-        [validation, memory].map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(error) => error,
-            Poll::Pending => None,
-        });
-    exhausted.or(invalid).map_or(created, |error| Err(SpriteError::Device(error.to_string())))
 }

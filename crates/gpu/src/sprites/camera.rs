@@ -3,7 +3,7 @@ use glam::{Affine2, Vec2};
 /// What part of the world fills the viewport. The world is measured in sprites' pixels, and y points down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Camera {
+pub struct SpriteCamera {
     /// The viewport's width and height in pixels.
     pub viewport: [u32; 2],
     /// The point of the world in its middle.
@@ -14,7 +14,7 @@ pub struct Camera {
     pub rotation: f32,
 }
 
-impl Camera {
+impl SpriteCamera {
     /// Shows the world at 1:1, with its origin at the viewport's top left.
     pub fn new(viewport: [u32; 2]) -> Self {
         Self { viewport, center: viewport.map(|side| side as f32 / 2.0), zoom: 1.0, rotation: 0.0 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec2Swizzles, Vec4};
 use marquetry_atlas::Alpha;
 
 use super::{Sprite, SpriteAtlas, SpriteError, shapes::union, sprite::Picture};
-use crate::{Region, wgsl_struct};
+use crate::{LiveRegion, wgsl_struct};
 
 const PIXELATED: u32 = 1;
 const LIT: u32 = 1 << 1;
@@ -80,9 +80,9 @@ impl Instance {
     }
 
     /// None if there is nothing to see.
-    pub(super) fn live(sprite: &Sprite, region: Region, is_premultiplied: bool, is_lit: bool) -> Option<Self> {
+    pub(super) fn live(sprite: &Sprite, region: LiveRegion, is_lit: bool) -> Option<Self> {
         let bounds = Vec4::from((Vec2::ZERO, sprite.picture.size())) - sprite.pivot_of(sprite.picture).xyxy();
-        let placed = Self::placed(sprite, bounds, LIVE | flag(PREMULTIPLIED, is_premultiplied), is_lit)?;
+        let placed = Self::placed(sprite, bounds, LIVE | PREMULTIPLIED, is_lit)?;
         let ([x, y], [across, down]) = (region.offset, region.scale);
         Some(Self { picture: region.layer, region: [x, y, across, down], ..placed })
     }

@@ -1,9 +1,9 @@
-use super::{Camera, Sprite};
+use super::{Sprite, SpriteCamera};
 
 /// What to draw in one frame.
 #[derive(Clone, Debug)]
 pub struct SpriteList<'a> {
-    pub(super) camera: Camera,
+    pub(super) camera: SpriteCamera,
     pub(super) sprites: Vec<Sprite<'a>>,
     /// None while the list is unlit.
     pub(super) ambient: Option<[f32; 3]>,
@@ -15,7 +15,7 @@ impl<'a> SpriteList<'a> {
     pub const MAX_LIGHTS: usize = 256;
 
     /// An empty list with no lighting: sprites show as they were painted.
-    pub fn new(camera: Camera) -> Self {
+    pub fn new(camera: SpriteCamera) -> Self {
         Self { camera, sprites: Vec::new(), ambient: None, lights: Vec::new() }
     }
 

@@ -125,8 +125,7 @@ fn table<T: bytemuck::Pod>(device: &wgpu::Device, rows: &[T]) -> wgpu::Buffer {
 }
 
 fn source(format: wgpu::TextureFormat) -> String {
-    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-    let is_hdr = matches!(format, Rg11b10Ufloat | Rgba16Float | Rgba32Float);
+    let is_hdr = crate::target::is_float(format);
     let is_linear = is_hdr || format.is_srgb();
     let flags = FLAGS.map(|(name, bit)| format!("const {name} = {bit}u;\n")).concat();
     let constants = format!(

@@ -52,8 +52,9 @@ struct Run {
 
 impl SpriteRenderer {
     /// A renderer for passes with these attachments. It neither tests nor writes depth.
-    pub fn new(device: &wgpu::Device, target: Target) -> Self {
-        Self {
+    pub fn new(device: &wgpu::Device, target: Target) -> Result<Self, crate::DeviceError> {
+        target.check(device)?;
+        Ok(Self {
             pipeline: pipeline::create(device, target),
             frame: buffer::<Frame>(device, 1, BufferUsages::UNIFORM),
             lights: buffer::<Light>(device, SpriteList::MAX_LIGHTS as u64, BufferUsages::UNIFORM),
@@ -68,7 +69,7 @@ impl SpriteRenderer {
             no_baked_atlas: pipeline::bind_atlas(device, [&None; 3], &Shapes::default()),
             bindings: None,
             runs: Vec::new(),
-        }
+        })
     }
 
     /// Sorts and uploads a list, in place of the last one. After an error, nothing is drawn.
@@ -162,7 +163,7 @@ impl Batches {
                     live.touch(handle);
                     match live.region(handle) {
                         Some(region) => {
-                            batches.add(Instance::live(sprite, region, live.is_premultiplied(), is_lit), None);
+                            batches.add(Instance::live(sprite, region, is_lit), None);
                         }
                         None => batches.stale += 1,
                     }

@@ -1,7 +1,7 @@
 use glam::{Affine2, Vec2};
 
 use super::SpriteAtlas;
-use crate::{Handle, LiveAtlas};
+use crate::{LiveAtlas, LiveHandle};
 
 /// A picture, and where and how to draw it. It is cheap to copy, so look it up once and vary it on every frame.
 ///
@@ -28,7 +28,7 @@ pub struct Sprite<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Picture<'a> {
     Baked { atlas: &'a SpriteAtlas, index: usize },
-    Live { handle: Handle, size: [u32; 2] },
+    Live { handle: LiveHandle, size: [u32; 2] },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +73,7 @@ impl<'a> Sprite<'a> {
     }
 
     /// A picture of a live atlas, unless the handle is stale. It stays right when the atlas grows or is compacted.
-    pub fn live(atlas: &LiveAtlas, handle: Handle) -> Option<Self> {
+    pub fn live(atlas: &LiveAtlas, handle: LiveHandle) -> Option<Self> {
         atlas.region(handle).map(|region| Self::new(Picture::Live { handle, size: region.size }))
     }
 

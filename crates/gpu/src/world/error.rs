@@ -25,6 +25,12 @@ pub enum WorldError {
     /// A crowd's buffer lacks a usage, or holds no instance.
     #[error("a crowd's buffer needs room for an instance and the usage STORAGE, with COPY_DST if the CPU writes it")]
     UnfitBuffer,
+    /// The target does not suit the device.
+    #[error(transparent)]
+    Target(#[from] crate::DeviceError),
+    /// The device would not hold it.
+    #[error("the GPU refused it ({0}); if it is out of memory, drop something else or reduce this")]
+    Device(String),
 }
 
 impl WorldError {

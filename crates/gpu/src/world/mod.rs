@@ -47,7 +47,7 @@ wgsl_struct! {
 /// # use marquetry_gpu::{Crowd, Gpu, Model, Offscreen, Orbit, Shape, Target, World, wgpu::{self, TextureFormat}};
 /// # let Gpu { device, queue, .. } = Gpu::new()?;
 /// let target = Target::new(TextureFormat::Rgba8UnormSrgb).with_depth(TextureFormat::Depth32Float);
-/// # let canvas = Offscreen::new(&device, [960, 600], target);
+/// # let canvas = Offscreen::new(&device, [960, 600], target)?;
 /// let mut world = World::new(&device, target)?;
 /// let town = Model::new(&device, &queue, &marquetry_gltf::Model::open("town.glb")?)?;
 /// let cars = Crowd::new(&device, 100_000, Shape::Car)?;
@@ -85,6 +85,7 @@ impl World {
     /// An 8- or 10-bit target gets sRGB values whether or not its format says so. A float target gets linear light.
     pub fn new(device: &wgpu::Device, target: Target) -> Result<Self, WorldError> {
         target.depth.filter(TextureFormat::has_depth_aspect).ok_or(WorldError::NoDepth)?;
+        target.check(device)?;
         let light = zeroed(device, "light", BufferUsages::UNIFORM, size_of::<Light>() as u64);
         let views = zeroed(device, "views", BufferUsages::UNIFORM, size_of::<[View; VIEWS]>() as u64);
         let numbers: [_; VIEWS] =

@@ -1,4 +1,4 @@
-use marquetry_gpu::{Eviction, Handle, LiveAtlas, LiveError, LiveOptions, SourceAlpha};
+use marquetry_gpu::{Eviction, LiveAtlas, LiveError, LiveHandle, LiveOptions, SourceAlpha};
 use marquetry_pixels::{Image, Rect, Rgba};
 use wgpu::{
     TextureFormat::{self, Bgra8Unorm, Rgba8Uint, Rgba8Unorm, Rgba8UnormSrgb},
@@ -41,13 +41,13 @@ fn upload(image: &Image, format: TextureFormat, usage: TextureUsages) -> wgpu::T
     GPU.device.create_texture_with_data(&GPU.queue, &descriptor, Default::default(), image.bytes())
 }
 
-fn insert_by_gpu(live: &mut LiveAtlas, image: &Image) -> Result<Handle, LiveError> {
+fn insert_by_gpu(live: &mut LiveAtlas, image: &Image) -> Result<LiveHandle, LiveError> {
     let texture = upload(image, live.options().format, TextureUsages::TEXTURE_BINDING);
     live.insert_texture(&GPU.queue, &texture, image.rect(), SourceAlpha::Straight)
 }
 
 /// The middle of each texel, row by row.
-fn texels(handle: Handle, width: u32, height: u32, level: u32) -> impl Iterator<Item = Probe> {
+fn texels(handle: LiveHandle, width: u32, height: u32, level: u32) -> impl Iterator<Item = Probe> {
     (0..width * height).map(move |index| {
         let uv = [((index % width) as f32 + 0.5) / width as f32, ((index / width) as f32 + 0.5) / height as f32];
         Probe { id: handle.id(), uv, level: level as f32, linear: 0 }
@@ -62,7 +62,7 @@ fn bytes(color: [f32; 4]) -> Rgba {
 fn churn(
     mut live: LiveAtlas,
     paint: fn(&mut fastrand::Rng, u32, u32) -> Image,
-    check: fn(&LiveAtlas, &[(Handle, Image)]),
+    check: fn(&LiveAtlas, &[(LiveHandle, Image)]),
 ) {
     let mut rng = fastrand::Rng::with_seed(3);
     let (mut present, mut moved, mut evicted) = (Vec::new(), 0, Vec::new());
@@ -202,11 +202,34 @@ fn nothing_moves_before_a_frame_begins() {
 }
 
 #[test]
+fn a_texture_gives_what_its_bytes_give_whichever_of_the_two_is_srgb() {
+    let image = flat(2, 2, [128, 40, 220, 255]);
+    for (stored, source) in [(Rgba8Unorm, Rgba8UnormSrgb), (Rgba8UnormSrgb, Rgba8Unorm)] {
+        let (mut live, texture) =
+            (atlas(|options| options.format = stored), upload(&image, source, TextureUsages::TEXTURE_BINDING));
+        let handles = [
+            live.insert(&GPU.queue, &image),
+            live.insert_texture(&GPU.queue, &texture, image.rect(), SourceAlpha::Straight),
+        ];
+        let seen = sample(&live, &handles.map(|handle| texels(handle.unwrap(), 1, 1, 0).next().unwrap()));
+        assert!((0..4).all(|channel| (seen[0][channel] - seen[1][channel]).abs() < 0.007), "{seen:?}");
+    }
+}
+
+#[test]
+fn a_handle_is_stale_in_any_other_atlas() {
+    let [mut first, mut second] = [atlas(|_| {}), atlas(|_| {})];
+    let [foreign, own] = [&mut first, &mut second].map(|live| live.insert(&GPU.queue, &flat(2, 2, [9; 4])).unwrap());
+    assert!(second.region(foreign).is_none() && !second.touch(foreign) && !second.remove(&GPU.queue, foreign));
+    assert!(second.region(own).is_some());
+}
+
+#[test]
 fn what_cannot_be_inserted_evicts_nothing() {
     let mut live = atlas(|options| options.eviction = Eviction::LeastRecentlyUsed);
     let kept = live.insert(&GPU.queue, &flat(126, 126, [255; 4])).unwrap();
-    let too_large = LiveError::TooLarge { size: [127, 1], limit: [126; 2] };
-    assert_eq!(live.insert(&GPU.queue, &Image::new(127, 1)), Err(too_large));
+    let too_large = live.insert(&GPU.queue, &Image::new(127, 1));
+    assert!(matches!(too_large, Err(LiveError::TooLarge { size: [127, 1], limit: [126, 126], .. })));
     assert_eq!(live.insert(&GPU.queue, &Image::new(0, 1)), Err(LiveError::Empty));
 
     let (image, readable) = (Image::new(4, 4), TextureUsages::TEXTURE_BINDING);

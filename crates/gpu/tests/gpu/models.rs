@@ -255,7 +255,7 @@ fn one_world_shows_two_frames_in_one_submission() {
     let model = square(unlit(json!({})), &[], |_| {});
     let mut encoder = GPU.device.create_command_encoder(&Default::default());
     let canvases = [0.0, 100.0].map(|x| {
-        let canvas = Offscreen::new(&GPU.device, [9, 9], target);
+        let canvas = Offscreen::new(&GPU.device, [9, 9], target).unwrap();
         world.camera = Orbit::new([x, 0.0, 0.0], 2.0).camera(canvas.size());
         world.prepare(&mut encoder, &[&model], &[]);
         world.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));

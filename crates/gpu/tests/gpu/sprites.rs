@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2, Vec4};
 use marquetry_compiler::{Mode, Pivot, Rule};
 use marquetry_gpu::{
     Target,
-    sprites::{Camera, Sprite, SpriteAtlas, SpriteList},
+    sprites::{Sprite, SpriteAtlas, SpriteCamera, SpriteList},
 };
 use marquetry_layout::Size;
 use marquetry_pixels::{Image, decode_still};
@@ -15,7 +15,7 @@ use wgpu::TextureFormat::{Bgra8UnormSrgb, Depth24PlusStencil8, Depth32Float};
 use crate::{GPU, sprites_kit::*};
 
 fn list<'a>(size: [u32; 2], sprites: impl IntoIterator<Item = Sprite<'a>>) -> SpriteList<'a> {
-    let mut list = SpriteList::new(Camera::new(size));
+    let mut list = SpriteList::new(SpriteCamera::new(size));
     list.extend(sprites);
     list
 }
@@ -160,11 +160,11 @@ fn sprites_flip_and_turn_about_their_pivots_under_a_camera() {
     let pivoted = packed(std::slice::from_ref(&source), &settings);
     let (free, pinned) = (unpivoted.sprite_at(0).unwrap(), pivoted.sprite_at(0).unwrap().at([100.0, 100.0]));
 
-    let still = Camera::new([200, 200]);
+    let still = SpriteCamera::new([200, 200]);
     let moved = still.looking_at([110.0, 90.0]).zoomed(2.0).rotated(FRAC_PI_2);
     /// The point of the canvas that a pixel of the screen shows.
     type Shown = fn(f32, f32) -> [f32; 2];
-    let cases: [(Sprite, Camera, Shown); 6] = [
+    let cases: [(Sprite, SpriteCamera, Shown); 6] = [
         (pinned, still, |x, y| [x - 70.0, y - 40.0]),
         (pinned.flipped_x(true), still, |x, y| [130.0 - x, y - 40.0]),
         (pinned.flipped_y(true), still, |x, y| [x - 70.0, 160.0 - y]),

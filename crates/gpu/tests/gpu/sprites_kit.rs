@@ -87,12 +87,17 @@ pub(crate) struct Easel {
 
 impl Easel {
     pub(crate) fn new(target: Target) -> Self {
-        Self { renderer: SpriteRenderer::new(&GPU.device, target), live: None, prepared: Prepared::default(), target }
+        Self {
+            renderer: SpriteRenderer::new(&GPU.device, target).unwrap(),
+            live: None,
+            prepared: Prepared::default(),
+            target,
+        }
     }
 
     pub(crate) fn draw(&mut self, size: [u32; 2], list: &SpriteList) -> Image {
         self.prepared = self.renderer.prepare(&GPU.device, &GPU.queue, list, self.live.as_ref()).unwrap();
-        let canvas = Offscreen::new(&GPU.device, size, self.target);
+        let canvas = Offscreen::new(&GPU.device, size, self.target).unwrap();
         let mut encoder = GPU.device.create_command_encoder(&Default::default());
         self.renderer.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
         GPU.queue.submit([encoder.finish()]);

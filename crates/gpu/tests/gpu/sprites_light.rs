@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use marquetry_compiler::Mode;
-use marquetry_gpu::sprites::{Camera, PointLight, Sprite, SpriteAtlas, SpriteList};
+use marquetry_gpu::sprites::{PointLight, Sprite, SpriteAtlas, SpriteCamera, SpriteList};
 use marquetry_pixels::Image;
 
 use crate::{GPU, sprites_kit::*};
@@ -50,7 +50,7 @@ fn light_falls_rightly_however_a_sprite_is_placed_or_stored() {
         let (atlas, normals) = dome(mirrored, turns);
         for (case, (scale, [flip_x, flip_y], angle)) in placements.into_iter().enumerate() {
             let sprite = atlas.sprite("s").unwrap().pixelated().anchored([0.5, 0.5]).at([70.0, 70.0]);
-            let mut list = SpriteList::new(Camera::new([140, 140]));
+            let mut list = SpriteList::new(SpriteCamera::new([140, 140]));
             list.push(sprite.scaled(scale).flipped_x(flip_x).flipped_y(flip_y).rotated(angle));
             list.set_ambient([0.05; 3]);
             lights.into_iter().for_each(|light| list.add_light(light));
@@ -85,7 +85,7 @@ fn light_falls_rightly_however_a_sprite_is_placed_or_stored() {
 fn in_the_dark_only_emission_and_unlit_sprites_show() {
     let ((atlas, _), mut easel) = (dome(false, 0), Easel::new(SRGB));
     let mut in_the_dark = |sprite: Sprite| {
-        let mut list = SpriteList::new(Camera::new([40, 30]));
+        let mut list = SpriteList::new(SpriteCamera::new([40, 30]));
         list.set_ambient([0.0; 3]);
         list.push(sprite);
         let drawn = easel.draw([40, 30], &list);
@@ -99,7 +99,7 @@ fn in_the_dark_only_emission_and_unlit_sprites_show() {
 #[test]
 fn a_sprite_with_no_normal_map_faces_the_viewer() {
     let (atlas, light) = (flat([30, 30], [255; 4]), PointLight::new([10.0, 12.0], 25.0, [1.0; 3]));
-    let mut list = SpriteList::new(Camera::new([30, 30]));
+    let mut list = SpriteList::new(SpriteCamera::new([30, 30]));
     list.push(atlas.sprite("s").unwrap());
     list.add_light(light);
     let expected = |point| Some(map_rgb(lit_by(light, point, Vec3::Z).extend(1.0), encoded));
@@ -112,7 +112,7 @@ fn emission_beyond_the_outline_adds_light_and_hides_nothing() {
     let image = |file: &str| Some(if file == "color" { &clear } else { &glow });
     let atlas = SpriteAtlas::from_images(&GPU.device, &GPU.queue, &one_piece([1, 1], &["emission"], false, 0), image);
     let (atlas, wall) = (atlas.unwrap(), flat([1, 1], [0, 0, 90, 255]));
-    let mut list = SpriteList::new(Camera::new([1, 1]));
+    let mut list = SpriteList::new(SpriteCamera::new([1, 1]));
     list.set_ambient([1.0; 3]);
     list.extend([&wall, &atlas].map(|atlas| atlas.sprite("s").unwrap()));
     assert_eq!(Easel::new(PLAIN).draw([1, 1], &list).pixels(), [[51, 0, 90, 255]]);
@@ -124,7 +124,7 @@ fn a_lit_cross_fade_is_the_same_mix_in_every_mode() {
     let mut easel = Easel::new(PLAIN);
     let mut lit = |atlas: &SpriteAtlas, amount: f32| {
         let [from, to] = ["knight/0", "knight/6"].map(|name| atlas.sprite(name).unwrap());
-        let mut list = SpriteList::new(Camera::new([64, 64]));
+        let mut list = SpriteList::new(SpriteCamera::new([64, 64]));
         list.push(from.fading_to(to, amount).flipped_x(true).at([36.5, 56.5]));
         list.add_light(PointLight::new([10.0, 5.0], 120.0, [2.0, 1.5, 1.0]));
         easel.draw([64, 64], &list)

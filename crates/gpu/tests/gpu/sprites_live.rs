@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 use marquetry_gpu::{
     LiveAtlas, LiveOptions,
-    sprites::{Camera, Sprite, SpriteError, SpriteList},
+    sprites::{Sprite, SpriteCamera, SpriteError, SpriteList},
 };
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 
@@ -22,7 +22,7 @@ fn live_and_baked_sprites_interleave_in_one_draw_call() {
             let handle = live.insert(&GPU.queue, source).unwrap();
             Sprite::live(&live, handle).unwrap()
         });
-        let mut list = SpriteList::new(Camera::new([90, 70]));
+        let mut list = SpriteList::new(SpriteCamera::new([90, 70]));
         list.extend([above.order(2.0).flipped_x(true), baked.sprite("s").unwrap().order(1.0), below.pixelated()]);
 
         let mut easel = Easel::new(PLAIN);
@@ -42,7 +42,7 @@ fn a_live_sprite_scales_and_is_left_out_once_it_is_stale() {
     (options.format, options.size) = (Rgba8Unorm, [256, 256]);
     let mut live = LiveAtlas::new(&GPU.device, &options).unwrap();
     let handle = live.insert(&GPU.queue, &source).unwrap();
-    let mut list = SpriteList::new(Camera::new([270, 140]));
+    let mut list = SpriteList::new(SpriteCamera::new([270, 140]));
     list.push(Sprite::live(&live, handle).unwrap().anchored([0.5, 1.0]).scaled([3.0, 2.0]).at([135.0, 140.0]));
 
     let mut easel = Easel::new(PLAIN);

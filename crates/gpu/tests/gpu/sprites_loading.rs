@@ -4,7 +4,7 @@ use std::{fs, io::Cursor, path::Path};
 
 use marquetry_atlas::{Atlas, Page};
 use marquetry_compiler::Mode;
-use marquetry_gpu::sprites::{Camera, PointLight, SpriteAtlas, SpriteError, SpriteList};
+use marquetry_gpu::sprites::{PointLight, SpriteAtlas, SpriteCamera, SpriteError, SpriteList};
 use marquetry_pixels::{Image, PngKind, encode_png};
 
 use crate::{GPU, sprites_kit::*};
@@ -26,7 +26,7 @@ fn a_manifest_a_bundle_and_memory_give_the_same_picture() {
     ];
     let mut easel = Easel::new(SRGB);
     let pictures = atlases.map(|atlas| {
-        let (atlas, mut list) = (atlas.unwrap(), SpriteList::new(Camera::new([64, 64])));
+        let (atlas, mut list) = (atlas.unwrap(), SpriteList::new(SpriteCamera::new([64, 64])));
         assert!(atlas.sprite("nobody").is_none() && atlas.sprite_at(parsed.sprites.len()).is_none());
         list.push(atlas.sprite("knight/0").unwrap().at([30.0, 60.0]));
         list.add_light(PointLight::new([0.0; 2], 200.0, [1.0; 3]));
@@ -70,7 +70,7 @@ fn bad_atlases_are_errors() {
 fn bad_lists_are_errors() {
     let (atlases, mut easel) = ([0, 1].map(|level| flat([1, 1], [level; 4])), Easel::new(PLAIN));
     let mut refusal = |list: &SpriteList| easel.renderer.prepare(&GPU.device, &GPU.queue, list, None).unwrap_err();
-    let mut list = SpriteList::new(Camera::new([1, 1]));
+    let mut list = SpriteList::new(SpriteCamera::new([1, 1]));
     list.push(atlases[0].sprite("s").unwrap().fading_to(atlases[1].sprite("s").unwrap(), 0.5));
     assert!(matches!(refusal(&list), SpriteError::Fade));
     (0..=SpriteList::MAX_LIGHTS).for_each(|_| list.add_light(PointLight::new([0.0; 2], 1.0, [1.0; 3])));

@@ -25,7 +25,7 @@ impl Studio {
         let target = Target::new(format).with_depth(Depth32Float);
         let mut world = World::new(&GPU.device, target).unwrap();
         world.camera = Camera::look_at([0.0, 0.0, 10.0], [0.0; 3], 2.0 * 0.1f32.atan(), 1.0);
-        Self { world, canvas: Offscreen::new(&GPU.device, [side; 2], target) }
+        Self { world, canvas: Offscreen::new(&GPU.device, [side; 2], target).unwrap() }
     }
 
     pub(crate) fn shoot(&mut self, models: &[&Model], crowds: &[&Crowd]) -> Image {

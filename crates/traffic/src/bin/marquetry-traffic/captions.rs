@@ -3,8 +3,8 @@
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use anyhow::Result;
 use marquetry_gpu::{
-    Gpu, Handle, LiveAtlas, LiveOptions, Target,
-    sprites::{Camera, Sprite, SpriteList, SpriteRenderer},
+    Gpu, LiveAtlas, LiveHandle, LiveOptions, Target,
+    sprites::{Sprite, SpriteCamera, SpriteList, SpriteRenderer},
     wgpu,
 };
 use marquetry_pixels::Image;
@@ -19,7 +19,7 @@ pub(crate) struct Captions {
     font: FontRef<'static>,
     atlas: LiveAtlas,
     renderer: SpriteRenderer,
-    shown: [Option<(String, Handle)>; 3],
+    shown: [Option<(String, LiveHandle)>; 3],
 }
 
 impl Captions {
@@ -29,7 +29,7 @@ impl Captions {
         Ok(Self {
             font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)?,
             atlas: LiveAtlas::new(device, &options)?,
-            renderer: SpriteRenderer::new(device, target),
+            renderer: SpriteRenderer::new(device, target)?,
             shown: Default::default(),
         })
     }
@@ -45,7 +45,7 @@ impl Captions {
                 *shown = Some((text.into(), self.atlas.insert(&gpu.queue, &letter(&self.font, text))?));
             }
         }
-        let mut list = SpriteList::new(Camera::new(size));
+        let mut list = SpriteList::new(SpriteCamera::new(size));
         for (shown, [x, y]) in self.shown.iter().zip(CORNERS) {
             if let Some(sprite) = shown.as_ref().and_then(|(_, handle)| Sprite::live(&self.atlas, *handle)) {
                 list.push(sprite.anchored([x, y]).at([x * size[0] as f32, y * size[1] as f32]).unlit());

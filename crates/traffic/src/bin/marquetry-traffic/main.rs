@@ -81,7 +81,7 @@ fn start(args: &Args) -> Result<()> {
     let busy = run::run(&gpu, &mut traffic, seconds, trace.as_mut())?;
     let summary = summarise(&gpu, &network, &traffic, seconds, busy)?;
     if let Some(mut screenshot) = screenshot {
-        let canvas = Offscreen::new(&gpu.device, SIZE, TARGET);
+        let canvas = Offscreen::new(&gpu.device, SIZE, TARGET)?;
         view(&gpu, traffic)?.draw(&gpu, &canvas, 0.0);
         let png = encode_png(&canvas.read(&gpu)?, PngKind::Plain)?;
         screenshot.write(|file| file.write_all(&png))?;
