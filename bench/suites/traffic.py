@@ -59,7 +59,9 @@ def sumo_updates_a_cpu_second(folder: Path) -> float:
         summary = folder / "summary.xml"
         files: list[str | Path] = ["-n", net, "-r", folder / "trips.xml", "--summary", summary]
         cpu, _ = cpu_seconds([tools / "sumo", *files, "--end", seconds, "--no-step-log"])
-        return cpu, sum(int(step.attrib["running"]) for step in ElementTree.parse(summary).getroot())
+        return cpu, sum(
+            int(step.attrib["running"]) for step in ElementTree.parse(summary).getroot()
+        )
 
     (warm_cpu, warm_updates), (cpu, updates) = simulate(WARM), simulate(LONG)
     return (updates - warm_updates) / (cpu - warm_cpu)
@@ -79,7 +81,11 @@ def run(bench: Bench) -> None:
     rows = [["Marquetry", f"{ours:,.0f}"], ["SUMO", f"{theirs:,.0f}"]]
     report.table([f"`grid:{SIDE}`, {CARS:,} cars", "Car updates a CPU-second"], rows)
     sizes = [
-        [f"{summary['cars']:,}", f"{summary['lane_km']:,.0f}", f"{1000 / summary['steps_per_s']:.2f} ms"]
+        [
+            f"{summary['cars']:,}",
+            f"{summary['lane_km']:,.0f}",
+            f"{1000 / summary['steps_per_s']:.2f} ms",
+        ]
         for summary in (warm, city)
     ]
     report.table(["Cars", "Lane km", "A step"], sizes)

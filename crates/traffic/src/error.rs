@@ -14,7 +14,7 @@ pub enum Error {
     /// Nothing is left to drive on.
     #[error("there are no roads on which a car can drive and come back; choose a larger area, or add some")]
     NoRoads,
-    /// More cars were asked for than can keep moving.
+    /// More cars were asked for than fit on the lanes.
     #[error("{cars} cars are more than these roads hold, which is {capacity}; ask for fewer, or take a larger map")]
     #[non_exhaustive]
     TooManyCars {

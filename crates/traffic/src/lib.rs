@@ -33,7 +33,9 @@ mod network;
 mod osm;
 mod simulation;
 
+use simulation::STEP;
+
 pub use error::Error;
 pub use map::{Junction, JunctionId, Road, RoadMap, Side};
 pub use network::{Light, Network, Report, Signal};
-pub use simulation::{CarState, Options, STEP, Traffic, Vehicle};
+pub use simulation::{CarState, Options, Traffic, Vehicle};

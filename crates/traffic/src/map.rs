@@ -4,7 +4,7 @@ use crate::Error;
 
 const MAX_LANES: u8 = 6;
 /// Within this many metres of the origin, an `f32` still tells centimetres apart.
-const MAX_REACH: f64 = 100_000.0;
+pub(crate) const MAX_REACH: f64 = 100_000.0;
 const MAX_GRID: u32 = 300;
 const BLOCK: f64 = 200.0;
 
@@ -21,6 +21,13 @@ pub enum Side {
 /// A junction of one [`RoadMap`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct JunctionId(pub(crate) usize);
+
+impl JunctionId {
+    /// Its place among [`RoadMap::junctions`].
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
 
 /// A place where roads meet or end.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +100,7 @@ pub struct RoadMap {
     pub side: Side,
     /// Whom a picture of this map has to name.
     pub credit: Option<String>,
-    /// What was left out in reading it.
+    /// What was left out in reading it, in words for the user.
     pub notes: Vec<String>,
 }
 

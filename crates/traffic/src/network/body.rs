@@ -45,5 +45,10 @@ impl Body {
 }
 
 pub(super) fn touch(some: &[Body], others: &[Body]) -> bool {
-    some.iter().any(|body| others.iter().any(|&other| body.touches(other)))
+    let (min, max) =
+        others.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), body| (min.min(body.centre), max.max(body.centre)));
+    let mut near = some.iter().filter(|body| {
+        body.centre.clamp(min.min(max), max).distance_squared(body.centre) <= 4.0 * HALF.length_squared()
+    });
+    !others.is_empty() && near.any(|body| others.iter().any(|&other| body.touches(other)))
 }

@@ -33,5 +33,8 @@ fn blocks_until(path: &Path, other: &Path) -> Option<f64> {
     if path.from != other.from && path.to == other.to {
         return Some(1.0);
     }
+    if !touch(&path.sweep, &other.sweep) {
+        return None;
+    }
     (0..path.sweep.len()).rfind(is_in_the_way).map(|sample| (sample + 1) as f64 / (path.sweep.len() - 1) as f64)
 }

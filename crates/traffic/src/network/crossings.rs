@@ -10,6 +10,15 @@ use super::{
     streets::{End, Streets},
 };
 
+/// What becomes of a street.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Open,
+    /// It lies inside a crossing.
+    Merged,
+    Dropped,
+}
+
 /// A way from one arm of a crossing to another.
 #[derive(Clone)]
 pub(super) struct Turn {
@@ -39,21 +48,21 @@ impl Crossing {
     }
 }
 
-/// The crossings that result if the streets in `is_merged` lie inside them. Every turn can be reached from every other.
-pub(super) fn crossings(streets: &Streets, is_merged: &[bool]) -> Vec<Crossing> {
+/// The crossings that the streets' fates leave. Every turn can be reached from every other.
+pub(super) fn crossings(streets: &Streets, fates: &[Fate]) -> Vec<Crossing> {
     let mut clusters = UnionFind::new(streets.nodes.len());
-    for (street, _) in streets.list.iter().zip(is_merged).filter(|(_, is_merged)| **is_merged) {
+    for (street, _) in streets.list.iter().zip(fates).filter(|(_, fate)| **fate == Fate::Merged) {
         clusters.union(street.ends[0], street.ends[1]);
     }
     let ends = streets.ends();
     let mut crossings: BTreeMap<usize, Crossing> = BTreeMap::new();
     for (node, ends) in ends.iter().enumerate().filter(|(_, ends)| !ends.is_empty()) {
         let crossing = crossings.entry(clusters.find_mut(node)).or_default();
-        crossing.arms.extend(ends.iter().filter(|end| !is_merged[end.street]));
+        crossing.arms.extend(ends.iter().filter(|end| fates[end.street] == Fate::Open));
         crossing.green = crossing.green.or(streets.nodes[node].green);
     }
     let mut crossings: Vec<Crossing> = crossings.into_values().collect();
-    crossings.iter_mut().for_each(|crossing| crossing.turns = turns(&crossing.arms, streets, &ends, is_merged));
+    crossings.iter_mut().for_each(|crossing| crossing.turns = turns(&crossing.arms, streets, &ends, fates));
 
     // Cars turn back only at dead ends, and then wherever that is still the only way to get somewhere.
     add_turns_back(&mut crossings, streets, |crossing, arm| crossing.turns.iter().all(|turn| turn.from != arm));
@@ -85,7 +94,7 @@ fn add_turns_back(crossings: &mut [Crossing], streets: &Streets, is_needed: impl
     }
 }
 
-fn turns(arms: &[End], streets: &Streets, ends: &[Vec<End>], is_merged: &[bool]) -> Vec<Turn> {
+fn turns(arms: &[End], streets: &Streets, ends: &[Vec<End>], fates: &[Fate]) -> Vec<Turn> {
     let node = |end: End| streets.list[end.street].ends[end.side];
     let leads_out = |end: End| streets.list[end.street].lanes[end.side] > 0;
     let mut turns = Vec::new();
@@ -97,7 +106,7 @@ fn turns(arms: &[End], streets: &Streets, ends: &[Vec<End>], is_merged: &[bool])
             if ways.contains_key(&here) {
                 continue;
             }
-            for &next in ends[here].iter().filter(|&&next| is_merged[next.street] && leads_out(next)) {
+            for &next in ends[here].iter().filter(|&&next| fates[next.street] == Fate::Merged && leads_out(next)) {
                 let centimetres = (100.0 * streets.list[next.street].line.length()) as i64;
                 waiting.push((nearness - centimetres, node(next.other()), [&way[..], &[next]].concat()));
             }

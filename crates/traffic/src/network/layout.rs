@@ -3,20 +3,20 @@
 use std::{collections::HashMap, fmt::Write, sync::Arc};
 
 use glam::DVec2;
+use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::{
     body::MAX_LENGTH,
-    crossings::{Crossing, Guide, Turn, crossings},
-    paths::{ARM_LENGTH, Plan, plan},
+    crossings::{Crossing, Fate, Guide, Turn, crossings},
+    paths::{ARM_LENGTH, Plan, plan, setbacks},
     streets::{End, Street, Streets},
 };
-use crate::Error;
 
 /// Holds the longest vehicle clear of both crossings.
 const SHORTEST_LANE: f64 = MAX_LENGTH + 1.5;
-/// A lane tells the turns that it serves by the bits of a word.
-const MAX_ARMS: usize = 32;
+/// A short street is dropped if merging it would make a crossing with more arms, which would pass few cars.
+const MOST_MERGED_ARMS: usize = 14;
 
 /// A crossing with its paths, which are measured from its origin.
 pub(crate) struct Site {
@@ -26,94 +26,91 @@ pub(crate) struct Site {
     pub(crate) plan: Arc<Plan>,
 }
 
+/// Where a street meets a crossing.
+#[derive(Clone, Copy)]
+struct Stop {
+    setback: f64,
+    has_signals: bool,
+}
+
 pub(crate) struct Layout {
     pub(crate) streets: Streets,
     pub(crate) sites: Vec<Site>,
-    pub(crate) is_merged: Vec<bool>,
-    /// By [`End::index`]. None for an end at no site.
-    setbacks: Vec<Option<f64>>,
-    is_signalled: Vec<bool>,
+    pub(super) fates: Vec<Fate>,
+    /// By [`End::index`]. None for an end at no crossing.
+    stops: Vec<Option<Stop>>,
 }
 
 impl Layout {
-    pub(super) fn new(streets: Streets) -> Result<Self, Error> {
-        let is_merged = streets.list.iter().map(|street| street.line.length() < SHORTEST_LANE).collect();
-        let mut layout = Self { streets, sites: Vec::new(), is_merged, setbacks: Vec::new(), is_signalled: Vec::new() };
-        let mut plans = HashMap::new();
-        loop {
-            let crossings = crossings(&layout.streets, &layout.is_merged);
-            if let Some(crossing) = crossings.iter().find(|crossing| crossing.arms.len() > MAX_ARMS) {
-                let DVec2 { x, y } = layout.origin(crossing);
-                let cause =
-                    format!("more than {MAX_ARMS} roads meet near {x:.0}, {y:.0} with too little room between them");
-                return Err(Error::Invalid(format!("{cause}; junctions need about 25 m")));
-            }
-            layout.plan(crossings, &mut plans);
-            let too_short = layout.shortest_streets();
-            if too_short.is_empty() {
-                return Ok(layout);
-            }
-            too_short.into_iter().for_each(|street| layout.is_merged[street] = true);
-        }
-    }
-
-    fn origin(&self, crossing: &Crossing) -> DVec2 {
-        let End { street, side } = crossing.arms[0];
-        self.streets.nodes[self.streets.list[street].ends[side]].at
-    }
-
-    fn plan(&mut self, crossings: Vec<Crossing>, plans: &mut HashMap<String, Arc<Plan>>) {
-        let shapes: Vec<Shape> =
-            crossings.par_iter().map(|crossing| Shape::of(crossing, self.origin(crossing), &self.streets)).collect();
-        let new: HashMap<&String, &Shape> =
-            shapes.iter().filter(|shape| !plans.contains_key(&shape.key)).map(|shape| (&shape.key, shape)).collect();
-        let new: Vec<_> =
-            new.into_par_iter().map(|(key, shape)| (key.clone(), Arc::new(plan(&shape.arms, &shape.turns)))).collect();
-        plans.extend(new);
-
-        let site = |(crossing, shape): (Crossing, &Shape)| Site {
-            origin: self.origin(&crossing),
-            arms: crossing.arms,
-            green: crossing.green,
-            plan: plans[&shape.key].clone(),
+    pub(super) fn new(streets: Streets) -> Self {
+        let mut merger = Merger {
+            clusters: UnionFind::new(streets.nodes.len()),
+            arms: streets.ends().iter().map(Vec::len).collect(),
         };
-        self.sites = crossings.into_iter().zip(&shapes).map(site).collect();
-        self.setbacks = vec![None; 2 * self.streets.list.len()];
-        self.is_signalled = vec![false; self.setbacks.len()];
-        for site in &self.sites {
-            for (end, &setback) in site.arms.iter().zip(&site.plan.setbacks) {
-                (self.setbacks[end.index()], self.is_signalled[end.index()]) = (Some(setback), site.green.is_some());
+        let fate =
+            |street: &Street| if street.line.length() < SHORTEST_LANE { merger.settle(street) } else { Fate::Open };
+        let mut layout =
+            Self { fates: streets.list.iter().map(fate).collect(), streets, sites: Vec::new(), stops: Vec::new() };
+        let mut known: HashMap<String, Vec<f64>> = HashMap::new();
+        loop {
+            let crossings = crossings(&layout.streets, &layout.fates);
+            let shapes: Vec<Shape> =
+                crossings.par_iter().map(|crossing| Shape::of(crossing, &layout.streets)).collect();
+            let new = for_each_shape(shapes.iter().filter(|shape| !known.contains_key(&shape.key)), |shape| {
+                setbacks(&shape.arms, &shape.turns)
+            });
+            known.extend(new);
+            layout.stops = vec![None; 2 * layout.fates.len()];
+            for (crossing, shape) in crossings.iter().zip(&shapes) {
+                for (end, &setback) in crossing.arms.iter().zip(&known[&shape.key]) {
+                    layout.stops[end.index()] = Some(Stop { setback, has_signals: crossing.green.is_some() });
+                }
             }
+
+            let too_short = layout.shortest_streets(&crossings);
+            if too_short.is_empty() {
+                let plans = for_each_shape(shapes.iter(), |shape| {
+                    Arc::new(plan(&shape.arms, &shape.turns, &known[&shape.key]))
+                });
+                let site = |(Crossing { arms, green, .. }, shape): (Crossing, &Shape)| Site {
+                    origin: shape.origin,
+                    arms,
+                    green,
+                    plan: plans[&shape.key].clone(),
+                };
+                layout.sites = crossings.into_iter().zip(&shapes).map(site).collect();
+                return layout;
+            }
+            too_short.into_iter().for_each(|street| layout.fates[street] = merger.settle(&layout.streets.list[street]));
         }
     }
 
     pub(super) fn has_signals(&self, end: End) -> bool {
-        self.is_signalled[end.index()]
+        self.stops[end.index()].is_some_and(|stop| stop.has_signals)
     }
 
     /// The street from this end on, between its two crossings.
     pub(crate) fn open_street(&self, end: End) -> Option<Street> {
+        let [near, far] = [self.stops[end.index()]?, self.stops[end.other().index()]?];
         let street = self.streets.list[end.street].from(end.side);
-        let (from, to) = (self.setbacks[end.index()]?, street.line.length() - self.setbacks[end.other().index()]?);
-        Some(Street { line: street.line.slice(from, to.max(from)), ..street })
+        Some(Street { line: street.line.slice(near.setback, street.line.length() - far.setback), ..street })
     }
 
     /// The length of its shortest lane, which is negative where its crossings overlap.
     fn room(&self, street: usize) -> Option<f64> {
         let ends = [0, 1].map(|side| End { street, side });
-        let between =
-            self.streets.list[street].line.length() - self.setbacks[ends[0].index()]? - self.setbacks[ends[1].index()]?;
+        let taken = self.stops[ends[0].index()]?.setback + self.stops[ends[1].index()]?.setback;
         let directions = ends.into_iter().flat_map(|end| self.open_street(end));
         let lanes = |open: Street| (0..open.lanes[0]).map(move |lane| open.line.offset(open.offset(lane)).length());
-        Some(directions.flat_map(lanes).fold(between, f64::min))
+        Some(directions.flat_map(lanes).fold(self.streets.list[street].line.length() - taken, f64::min))
     }
 
     /// Streets that are too short, but only the worst at each crossing, since merging that may make room for the rest.
-    fn shortest_streets(&self) -> Vec<usize> {
+    fn shortest_streets(&self, crossings: &[Crossing]) -> Vec<usize> {
         let rooms: Vec<f64> =
-            (0..self.streets.list.len()).into_par_iter().map(|street| self.room(street).unwrap_or(f64::MAX)).collect();
+            (0..self.fates.len()).into_par_iter().map(|street| self.room(street).unwrap_or(f64::MAX)).collect();
         let mut is_worst: Vec<bool> = rooms.iter().map(|&room| room < SHORTEST_LANE).collect();
-        for Site { arms, .. } in &self.sites {
+        for Crossing { arms, .. } in crossings {
             let least = arms.iter().map(|end| rooms[end.street]).fold(f64::MAX, f64::min);
             arms.iter().for_each(|end| is_worst[end.street] &= rooms[end.street] == least);
         }
@@ -121,15 +118,40 @@ impl Layout {
     }
 }
 
+/// Counts the arms of crossings as they merge.
+struct Merger {
+    clusters: UnionFind<usize>,
+    /// By a cluster's representative.
+    arms: Vec<usize>,
+}
+
+impl Merger {
+    fn settle(&mut self, street: &Street) -> Fate {
+        let [a, b] = street.ends.map(|node| self.clusters.find_mut(node));
+        self.arms[a] -= 1;
+        self.arms[b] -= 1;
+        if a != b && self.arms[a] + self.arms[b] > MOST_MERGED_ARMS {
+            return Fate::Dropped;
+        }
+        if self.clusters.union(a, b) {
+            self.arms[self.clusters.find_mut(a)] = self.arms[a] + self.arms[b];
+        }
+        Fate::Merged
+    }
+}
+
 /// All of a crossing that its plan depends on, moved to the origin.
 struct Shape {
+    origin: DVec2,
     arms: Vec<Street>,
     turns: Vec<Turn>,
+    /// The same for crossings that can share a plan, as all of a grid's do.
     key: String,
 }
 
 impl Shape {
-    fn of(crossing: &Crossing, origin: DVec2, streets: &Streets) -> Self {
+    fn of(crossing: &Crossing, streets: &Streets) -> Self {
+        let origin = streets.nodes[streets.list[crossing.arms[0].street].ends[crossing.arms[0].side]].at;
         let arm = |end: &End| {
             let street = streets.list[end.street].from(end.side);
             Street { line: street.line.slice(0.0, ARM_LENGTH).map(|at| at - origin), ..street }
@@ -150,6 +172,15 @@ impl Shape {
             _ = write!(key, "{points:?}{:?}{}", arm.lanes, arm.lane_width);
         }
         turns.iter().for_each(|turn| _ = write!(key, "{} {}{:?}", turn.from, turn.to, turn.guide));
-        Self { arms, turns, key }
+        Self { origin, arms, turns, key }
     }
+}
+
+/// Works once for each key, on all cores.
+fn for_each_shape<'a, T: Send>(
+    shapes: impl Iterator<Item = &'a Shape>,
+    work: impl Fn(&Shape) -> T + Sync,
+) -> HashMap<String, T> {
+    let distinct: HashMap<&String, &Shape> = shapes.map(|shape| (&shape.key, shape)).collect();
+    distinct.into_par_iter().map(|(key, shape)| (key.clone(), work(shape))).collect()
 }

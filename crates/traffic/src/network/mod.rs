@@ -19,6 +19,7 @@ mod surface;
 mod tables;
 
 pub(crate) use body::{AXLE, MAX_LENGTH, MAX_WIDTH};
+use crossings::Fate;
 use glam::DVec2;
 use layout::Layout;
 pub(crate) use routes::{Routes, TURN_BITS};
@@ -43,7 +44,7 @@ pub struct Report {
     pub lane_metres: f64,
     /// Stretches that were too short to wait on, and are now inside a junction.
     pub merged_roads: usize,
-    /// Roads that cannot be both reached and left.
+    /// Roads that cannot be both reached and left, or that lie in too dense a tangle.
     pub dropped_roads: usize,
     /// Their length.
     pub dropped_metres: f64,
@@ -87,19 +88,19 @@ impl Network {
         }
         let mirror = DVec2::new(1.0, if map.side == Side::Left { -1.0 } else { 1.0 });
         let mut report = Report::default();
-        let layout = Layout::new(Streets::of(map, mirror, &mut report))?;
+        let layout = Layout::new(Streets::of(map, mirror, &mut report)?);
         if layout.sites.is_empty() {
             return Err(Error::NoRoads);
         }
         let tables = Tables::new(&layout, mirror);
 
-        let mut is_driven = vec![false; layout.is_merged.len()];
+        let mut is_driven = vec![false; layout.fates.len()];
         for site in &layout.sites {
             site.plan.paths.iter().for_each(|path| is_driven[site.arms[path.to.arm].street] = true);
         }
-        for ((street, is_driven), is_merged) in layout.streets.list.iter().zip(is_driven).zip(&layout.is_merged) {
-            report.merged_roads += usize::from(*is_merged);
-            if !is_driven && !is_merged {
+        for ((street, is_driven), fate) in layout.streets.list.iter().zip(is_driven).zip(&layout.fates) {
+            report.merged_roads += usize::from(*fate == Fate::Merged);
+            if !is_driven && *fate != Fate::Merged {
                 report.dropped_roads += 1;
                 report.dropped_metres += street.line.length();
             }

@@ -54,27 +54,28 @@ impl Path {
 
 /// Crossings of the same shape share one.
 pub(crate) struct Plan {
-    /// How far along each arm its lanes start.
-    pub(crate) setbacks: Vec<f64>,
     /// By entry, then by exit, and then with the least change of lane first.
     pub(crate) paths: Vec<Path>,
 }
 
-/// `arms` lead away from the crossing.
-pub(super) fn plan(arms: &[Street], turns: &[Turn]) -> Plan {
+/// How far along each arm its lanes start. `arms` lead away from the crossing.
+pub(super) fn setbacks(arms: &[Street], turns: &[Turn]) -> Vec<f64> {
     let mut setbacks: Vec<f64> = (0..arms.len()).map(|arm| least_setback(arms, arm)).collect();
     loop {
-        let draft = Draft::new(arms, turns, &setbacks);
-        let mut paths = draft.paths();
-        let crowded = draft.crowded_arms(&paths);
-        let growing: Vec<usize> =
-            (0..arms.len()).filter(|&arm| crowded[arm] && setbacks[arm] < MAX_SETBACK && arms.len() > 1).collect();
+        let crowded = Draft::new(arms, turns, &setbacks).crowded_arms();
+        let can_grow = |arm: &usize| crowded[*arm] && setbacks[*arm] < MAX_SETBACK && arms.len() > 1;
+        let growing: Vec<usize> = (0..arms.len()).filter(can_grow).collect();
         if growing.is_empty() {
-            find_conflicts(&mut paths);
-            return Plan { setbacks, paths };
+            return setbacks;
         }
         growing.into_iter().for_each(|arm| setbacks[arm] = (setbacks[arm] + 1.0).min(MAX_SETBACK));
     }
+}
+
+pub(super) fn plan(arms: &[Street], turns: &[Turn], setbacks: &[f64]) -> Plan {
+    let mut paths = Draft::new(arms, turns, setbacks).paths();
+    find_conflicts(&mut paths);
+    Plan { paths }
 }
 
 fn least_setback(arms: &[Street], arm: usize) -> f64 {
@@ -152,7 +153,8 @@ impl<'a> Draft<'a> {
         Path { from, to, line, angle, conflicts: Vec::new(), sweep }
     }
 
-    fn crowded_arms(&self, paths: &[Path]) -> Vec<bool> {
+    fn crowded_arms(&self) -> Vec<bool> {
+        let paths = self.paths();
         let mut crowded = vec![false; self.arms.len()];
         for (stubs, leads_in) in [(&self.entries, true), (&self.exits, false)] {
             for (arm, lane, stub) in stubs

@@ -28,6 +28,7 @@ pub(crate) struct Timing {
 
 /// What a signal shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Light {
     /// Go.
     Green,

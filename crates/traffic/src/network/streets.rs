@@ -9,7 +9,10 @@ use super::{
     graph::largest_component,
     line::{Line, Point},
 };
-use crate::RoadMap;
+use crate::{Error, RoadMap};
+
+/// A lane tells the turns that it serves by the bits of a word.
+const MAX_ARMS: usize = 32;
 
 /// Maps often put signals on the stop lines, up to this many metres before their junction.
 const SIGNAL_REACH: f64 = 35.0;
@@ -96,7 +99,7 @@ pub(crate) struct Streets {
 
 impl Streets {
     /// `mirror` turns a map that drives on the left into one that drives on the right.
-    pub(crate) fn of(map: &RoadMap, mirror: DVec2, report: &mut Report) -> Self {
+    pub(crate) fn of(map: &RoadMap, mirror: DVec2, report: &mut Report) -> Result<Self, Error> {
         let place = |point: [f64; 2]| DVec2::from(point) * mirror;
         let nodes: Vec<Node> = map.junctions.iter().map(|j| Node { at: place(j.position), green: j.green }).collect();
         let list = map.roads.iter().map(|road| {
@@ -114,12 +117,18 @@ impl Streets {
             }
         });
         let mut streets = Self { list: list.collect(), nodes };
+        if let Some(junction) = streets.ends().iter().position(|ends| ends.len() > MAX_ARMS) {
+            return Err(Error::Invalid(format!(
+                "junction {junction}: more than {MAX_ARMS} roads meet there; remove some"
+            )));
+        }
         streets.keep_connected(report);
+        streets.split_loops();
         streets.join_continuations();
         streets.move_signals_to_junctions();
         streets.join_continuations();
         streets.shape();
-        streets
+        Ok(streets)
     }
 
     /// The ends that meet at each node.
@@ -141,6 +150,20 @@ impl Streets {
         for street in self.list.extract_if(.., |street| !street.ends.iter().all(|&node| kept[node])) {
             report.dropped_roads += 1;
             report.dropped_metres += street.line.length();
+        }
+    }
+
+    /// A lane cannot lead into itself.
+    fn split_loops(&mut self) {
+        for number in 0..self.list.len() {
+            let street = &mut self.list[number];
+            let ([start, end], length, middle) = (street.ends, street.line.length(), self.nodes.len());
+            if start == end {
+                self.nodes.push(Node { at: street.line.point(length / 2.0).at, green: None });
+                let second = Street { ends: [middle, end], line: street.line.slice(length / 2.0, length), ..*street };
+                (street.ends, street.line) = ([start, middle], street.line.slice(0.0, length / 2.0));
+                self.list.push(second);
+            }
         }
     }
 

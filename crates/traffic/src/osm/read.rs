@@ -52,7 +52,7 @@ impl Extract {
     }
 
     fn add_node(&mut self, id: i64, [longitude, latitude]: [f64; 2], tags: &Tags) {
-        if self.nodes.len() <= MAX_NODES && longitude.abs() <= 180.0 && latitude.abs() <= 90.0 {
+        if self.nodes.len() <= MAX_NODES && is_on_earth([longitude, latitude]) {
             self.nodes.insert(id, [longitude, latitude].map(|degrees| (degrees * 1e7).round() as i32));
             self.signals.extend(tags.has_signals().then_some(id));
         }
@@ -92,6 +92,9 @@ impl Extract {
             match reader.read_event_into(&mut buffer).map_err(|error| damaged(&error))? {
                 Event::Start(start) if !is_osm && start.name().as_ref() == b"osm" => is_osm = true,
                 Event::Start(start) if is_osm => self.open(&start, &mut object).map_err(|cause| damaged(&cause))?,
+                Event::Text(text) if text.trim_ascii_start().starts_with(b"runtime error") => {
+                    return Err(damaged(&"Overpass gave up on the query"));
+                }
                 Event::End(end) if end.name().as_ref() == b"osm" => return Ok(()),
                 Event::End(end) => self.close(end.name().as_ref(), &mut object),
                 Event::Eof if reader.get_ref().limit() == 0 => {
@@ -113,7 +116,10 @@ impl Extract {
             text(name).and_then(|id| id.trim().parse().ok()).ok_or(format!("an element has no valid {name}"))
         };
         let degrees = |name: &str| text(name).and_then(|degrees| degrees.trim().parse().ok());
-        let place = degrees("lon").zip(degrees("lat")).map(Into::into);
+        let place = degrees("lon").zip(degrees("lat")).map(Into::into).filter(|&place| is_on_earth(place));
+        if place.is_none() && text("lat").or(text("lon")).is_some() {
+            return Err(format!("node {} has no valid place", text("id").or(text("ref")).unwrap_or_default()));
+        }
         match start.name().as_ref() {
             b"node" | b"way" | b"relation" => {
                 // An editor keeps what was deleted until it is uploaded.
@@ -146,6 +152,10 @@ impl Extract {
             _ => {}
         }
     }
+}
+
+fn is_on_earth([longitude, latitude]: [f64; 2]) -> bool {
+    longitude.abs() <= 180.0 && latitude.abs() <= 90.0
 }
 
 /// The element that is being read.

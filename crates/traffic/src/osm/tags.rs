@@ -58,14 +58,17 @@ impl Tags {
         let importance = HIGHWAYS.iter().position(|(name, _)| *name == kind)?;
         // The most specific tag decides.
         let access = ["motorcar", "motor_vehicle", "vehicle", "access"].into_iter().find_map(|key| self.get(key));
-        if self.is_set("area") || matches!(access, Some("no" | "private" | "agricultural" | "forestry" | "psv" | "bus"))
-        {
+        let is_public = |access: &str| {
+            matches!(access, "yes" | "permissive" | "destination" | "designated" | "customers" | "unknown")
+        };
+        if self.is_set("area") || !access.is_none_or(is_public) {
             return None;
         }
-        let roundabout = matches!(self.get("junction"), Some("roundabout" | "circular"));
+        let roundabout = self.get("junction") == Some("roundabout");
+        let is_usually_one_way = roundabout || kind == "motorway" || self.get("junction") == Some("circular");
         let usual = if is_link || roundabout { HIGHWAYS[importance].1.min(50.0) } else { HIGHWAYS[importance].1 };
         Some(Road {
-            lanes: self.lanes(roundabout || kind == "motorway", if highway == "motorway" { 2.0 } else { 1.0 })?,
+            lanes: self.lanes(is_usually_one_way, if highway == "motorway" { 2.0 } else { 1.0 })?,
             lane_width: LANE_WIDTH,
             speed_limit: self.speed_limit().unwrap_or(usual * KMH).clamp(10.0 * KMH, 140.0 * KMH),
             priority: 2 * importance as u8 + u8::from(!is_link),
@@ -85,7 +88,8 @@ impl Tags {
             "-1" | "reverse" => Some([0, lanes(all.unwrap_or(usual))]),
             "reversible" => None,
             _ => {
-                let (all, backwards) = (all.unwrap_or(2.0 * usual), count("lanes:backward"));
+                let (all, backwards) =
+                    (all.unwrap_or(2.0 * usual) - count("lanes:both_ways").unwrap_or(0.0), count("lanes:backward"));
                 let forwards =
                     count("lanes:forward").unwrap_or(backwards.map_or((all / 2.0).ceil(), |other| all - other));
                 Some([lanes(forwards), lanes(backwards.unwrap_or(all - forwards))])
@@ -94,16 +98,19 @@ impl Tags {
     }
 
     fn speed_limit(&self) -> Option<f32> {
-        let kmh = match (self.number("maxspeed"), self.get("maxspeed")?.rsplit(':').next()?) {
+        let key =
+            ["maxspeed", "maxspeed:forward", "maxspeed:backward"].into_iter().find(|key| self.get(key).is_some())?;
+        let kmh = match (self.number(key), self.get(key)?.rsplit(':').next()?) {
             (Some((speed, "mph")), _) => speed * 1.609_344,
             (Some((speed, "knots")), _) => speed * 1.852,
             (Some((speed, _)), _) => speed,
             (None, "walk" | "living_street") => 10.0,
-            (None, "zone30" | "30") => 30.0,
             (None, "urban") => 50.0,
             (None, "rural") => 90.0,
+            (None, "nsl_single") => 96.0,
+            (None, "nsl_dual") => 112.0,
             (None, "none" | "motorway") => 130.0,
-            _ => return None,
+            (None, zone) => zone.trim_start_matches("zone").parse().ok()?,
         };
         (kmh > 0.0).then_some(kmh * KMH)
     }

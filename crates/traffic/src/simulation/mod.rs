@@ -19,7 +19,7 @@ use state::{Car, Start};
 use crate::{Error, Network};
 
 /// The seconds in a step.
-pub const STEP: f32 = 0.25;
+pub(crate) const STEP: f32 = 0.25;
 
 /// A car as [`Traffic::read`] found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +103,11 @@ impl Traffic {
         self.count
     }
 
+    /// The seconds in a step.
+    pub fn step_seconds(&self) -> f32 {
+        STEP
+    }
+
     /// The steps taken so far.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -126,7 +131,7 @@ impl Traffic {
         self.pose(queue, encoder, 1.0 - self.remainder);
     }
 
-    /// Takes so many steps of [`STEP`] seconds, and leaves the instances alone.
+    /// Takes so many steps, and leaves the instances alone.
     pub fn step(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
         self.step.run(encoder, steps);
         self.steps += u64::from(steps);
@@ -137,7 +142,8 @@ impl Traffic {
         self.pose.run(encoder, 1);
     }
 
-    /// Every car after the last step that was submitted. This waits for the GPU, so it is for tools and tests.
+    /// Every car after the last step that was submitted. This moves the instances there too, and waits for the GPU,
+    /// so it is for tools and tests.
     pub fn read(&self, gpu: &Gpu) -> Result<Vec<CarState>, Error> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.pose(&gpu.queue, &mut encoder, 0.0);

@@ -120,6 +120,8 @@ impl Start {
         }
         let mut rng = fastrand::Rng::with_seed(options.seed);
         let total = places.iter().copied().map(u64::from).sum::<u64>().max(1);
+        // A network has a cycle, and no lane leads into itself, so there are at least two.
+        let edges = network.tables.edges.len() as u32;
         let mut owed = rng.u64(..total);
         let mut start = Self { cars: Vec::new(), tails: Vec::new(), queues: Vec::new(), instances: Vec::new() };
         for ((lane, places), number) in network.tables.lanes.iter().zip(places).zip(0..) {
@@ -140,7 +142,7 @@ impl Start {
                     ticket,
                     leader: queue.last,
                     booking: queue.booked,
-                    destination: rng.u32(..network.tables.edges.len() as u32),
+                    destination: (lane.edge + rng.u32(1..edges)) % edges,
                     random: rng.u32(..),
                     length: vehicle.length,
                     acceleration: vehicle.acceleration,

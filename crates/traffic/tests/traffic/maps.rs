@@ -34,6 +34,7 @@ fn lanes_and_directions_follow_the_tags() {
         ("oneway=-1", [0, 1]),
         ("lanes=3", [2, 1]),
         ("lanes=3,lanes:backward=2", [1, 2]),
+        ("lanes=5,lanes:both_ways=1", [2, 2]),
         ("lanes=1", [1, 1]),
         ("lanes=many", [1, 1]),
         ("junction=roundabout", [1, 0]),
@@ -45,9 +46,16 @@ fn lanes_and_directions_follow_the_tags() {
 
 #[test]
 fn speeds_and_levels_follow_the_tags() {
-    for (speed, kmh) in
-        [("30 mph", 48), ("30mph", 48), ("70", 70), ("60;40", 60), ("AT:rural", 90), ("signals", 50), ("0", 50)]
-    {
+    for (speed, kmh) in [
+        ("30 mph", 48),
+        ("30mph", 48),
+        ("70", 70),
+        ("60;40", 60),
+        ("AT:rural", 90),
+        ("DE:zone:20", 20),
+        ("signals", 50),
+        ("0", 50),
+    ] {
         assert_eq!((3.6 * road(&format!("maxspeed={speed}")).unwrap().speed_limit).round() as u32, kmh, "{speed}");
     }
     for (tags, level) in [("bridge=yes", 1), ("tunnel=yes", -1), ("bridge=viaduct,layer=+2", 2), ("bridge=no", 0)] {
@@ -58,7 +66,9 @@ fn speeds_and_levels_follow_the_tags() {
 #[test]
 fn only_public_roads_are_read() {
     assert!(
-        ["highway=footway", "access=private", "motor_vehicle=no", "area=yes"].iter().all(|tags| road(tags).is_none())
+        ["highway=footway", "access=private", "access=delivery", "motor_vehicle=no", "area=yes"]
+            .iter()
+            .all(|tags| road(tags).is_none())
     );
     assert!(road("access=no,motorcar=yes").is_some());
 }
@@ -90,6 +100,19 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn a_file_that_is_cut_short_anywhere_is_damaged() {
     let text = osm(&[1, 2, 3], "highway=primary");
     (0..text.len() - 1).for_each(|length| assert!(matches!(read(&text[..length]), Err(Error::Damaged(_))), "{length}"));
+}
+
+#[test]
+fn a_damaged_coordinate_is_named() {
+    let error =
+        read(osm(&[1, 2], "highway=primary").replace(r#"lat="0.002" lon="0""#, r#"lat="0,002" lon="0""#)).unwrap_err();
+    assert!(error.to_string().contains("node 4"), "{error}");
+}
+
+#[test]
+fn a_ring_of_one_way_can_be_driven() {
+    let network = Network::new(&read(osm(&[1, 2, 4, 1], "highway=primary,oneway=yes")).unwrap()).unwrap();
+    assert!(network.report().lane_metres > 650.0);
 }
 
 #[test]

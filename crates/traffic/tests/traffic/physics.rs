@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use marquetry_traffic::{CarState, Junction, Light, Network, Options, Road, RoadMap, STEP, Traffic, Vehicle};
+use marquetry_traffic::{CarState, Junction, Light, Network, Options, Road, RoadMap, Traffic, Vehicle};
 
 use crate::{GPU, run};
 
@@ -57,11 +57,12 @@ fn a_ring_carries_1953_cars_an_hour() {
 fn a_queue_leaves_a_signal_at_1840_cars_an_hour_and_none_runs_a_red() {
     let network = ring(3000.0, Some(60.0));
     let (signal, mut traffic) = (network.signals()[0], like_cars(&network, 160));
+    let step = traffic.step_seconds();
     let mut before = run(&mut traffic, 256.0);
     let (mut headways, mut passed, mut last) = (Vec::new(), 0, 0.0);
     for _ in 0..1600 {
-        let now = run(&mut traffic, STEP);
-        let (seconds, light) = (traffic.steps() as f32 * STEP, signal.light(traffic.steps()));
+        let now = run(&mut traffic, step);
+        let (seconds, light) = (traffic.steps() as f32 * step, signal.light(traffic.steps()));
         let is_past = |car: &CarState| car.position[1] + car.length / 2.0 > signal.position[1] + 0.1;
         if before.iter().zip(&now).any(|(was, is)| is.position[0] > 0.0 && !is_past(was) && is_past(is)) {
             assert_ne!(light, Light::Red);

@@ -80,6 +80,7 @@ fn cars_keep_to_their_side() {
         map.side = side;
         let mut traffic = Traffic::new(&GPU.device, &Network::new(&map).unwrap(), 10, &Options::default()).unwrap();
         let cars = run(&mut traffic, 0.0);
+        assert!(run(&mut traffic, 1.0).iter().all(|car| car.arrivals == 0));
         assert!(cars.iter().all(|car| (car.position[1] - sign * 1.75 * car.heading.cos()).abs() < 0.01), "{cars:?}");
     }
 }

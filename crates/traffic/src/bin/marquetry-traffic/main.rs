@@ -21,7 +21,7 @@ use marquetry_gpu::{
     window::{self, Scene},
 };
 use marquetry_pixels::{PngKind, encode_png};
-use marquetry_traffic::{Network, Options, RoadMap, Traffic};
+use marquetry_traffic::{Network, Options, RoadMap, Side, Traffic};
 use output::Output;
 use serde_json::json;
 use viewer::{TARGET, Viewer};
@@ -104,18 +104,19 @@ fn read_map(path: &Path) -> Result<RoadMap> {
 }
 
 fn describe(path: &Path, map: &RoadMap, network: &Network) {
-    let report = network.report();
+    let (report, side) = (network.report(), if map.side == Side::Left { "left" } else { "right" });
     let (junctions, signalled, kilometres) =
         (report.junctions, report.signalled_junctions, report.lane_metres / 1000.0);
     tell(&format!(
-        "{}: {junctions} junctions, {signalled} with signals, and {kilometres:.1} km of lanes",
+        "{}: {junctions} junctions, {signalled} with signals, and {kilometres:.1} km of lanes, driven on the {side}",
         path.display()
     ));
     let (merged, dropped, lost) = (report.merged_roads, report.dropped_roads, report.dropped_metres / 1000.0);
     let notes = [
         (merged > 0).then(|| format!("{merged} of its stretches are too short to wait on, and lie inside junctions")),
-        (dropped > 0)
-            .then(|| format!("{dropped} of its roads ({lost:.1} km) cannot be both reached and left, and are dropped")),
+        (dropped > 0).then(|| {
+            format!("{dropped} of its roads ({lost:.1} km) are dropped, since cars could not both reach and leave them")
+        }),
     ];
     map.notes.iter().chain(notes.iter().flatten()).for_each(|note| tell(&format!("note: {note}")));
 }

@@ -7,17 +7,17 @@ use std::{
 
 use anyhow::Result;
 use marquetry_gpu::Gpu;
-use marquetry_traffic::{CarState, STEP, Traffic};
+use marquetry_traffic::{CarState, Traffic};
 
 use crate::output::Output;
 
-const STEPS_A_SECOND: u32 = (1.0 / STEP) as u32;
 /// The car updates in one submission. Systems reset a GPU that is busy with one for seconds.
 const BATCH: u32 = 1 << 22;
 
 /// Runs for so many simulated seconds, and returns the time that the steps alone took.
 pub(crate) fn run(gpu: &Gpu, traffic: &mut Traffic, seconds: u32, mut trace: Option<&mut Output>) -> Result<Duration> {
-    let stride = if trace.is_some() { 1 } else { (BATCH / STEPS_A_SECOND / traffic.count().max(1)).clamp(1, 100) };
+    let steps_a_second = traffic.step_seconds().recip() as u32;
+    let stride = if trace.is_some() { 1 } else { (BATCH / steps_a_second / traffic.count().max(1)).clamp(1, 100) };
     let mut busy = Duration::ZERO;
     if let Some(trace) = &mut trace {
         trace.write(|file| writeln!(file, "t,car,x,y,heading,length,width,level"))?;
@@ -25,7 +25,7 @@ pub(crate) fn run(gpu: &Gpu, traffic: &mut Traffic, seconds: u32, mut trace: Opt
     for second in (0..seconds).step_by(stride as usize) {
         let start = Instant::now();
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        traffic.step(&mut encoder, stride.min(seconds - second) * STEPS_A_SECOND);
+        traffic.step(&mut encoder, stride.min(seconds - second) * steps_a_second);
         gpu.queue.submit([encoder.finish()]);
         gpu.wait()?;
         busy += start.elapsed();

@@ -9,7 +9,7 @@ use marquetry_gpu::{
     wgpu::{self, TextureFormat},
     window::{Input, Scene},
 };
-use marquetry_traffic::{Light, Network, STEP, Signal, Traffic};
+use marquetry_traffic::{Light, Network, Signal, Traffic};
 
 use crate::{args::Args, captions::Captions};
 
@@ -194,7 +194,7 @@ impl Scene for Viewer<'_> {
     }
 
     fn status(&self) -> String {
-        let seconds = (self.traffic.steps() as f64 * f64::from(STEP)) as u64;
+        let seconds = (self.traffic.steps() as f64 * f64::from(self.traffic.step_seconds())) as u64;
         let pace = if self.is_paused { "paused".into() } else { format!("{}×", self.speed) };
         let following = self.followed.map_or(String::new(), |car| format!(" · following car {car}"));
         format!("{} cars · {}:{:02} · {pace}{following}", self.traffic.count(), seconds / 60, seconds % 60)
@@ -215,7 +215,7 @@ fn lamp(signal: &Signal, steps: u64) -> Instance {
     let color = match signal.light(steps) {
         Light::Green => [0.05, 0.9, 0.25, 1.0],
         Light::Amber => [1.0, 0.55, 0.02, 1.0],
-        Light::Red => [1.0, 0.04, 0.03, 1.0],
+        _ => [1.0, 0.04, 0.03, 1.0],
     };
     let Vec2 { x, y } = Vec2::from(signal.position) + 0.5 * Vec2::from_angle(signal.heading);
     Instance {
