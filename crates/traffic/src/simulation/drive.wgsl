@@ -106,7 +106,9 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
     if !is_admitted {
         ahead.room = min(ahead.room, line - front);
     }
-    if !needs_plan && (is_admitted || line - front < 1.5 * sight) {
+    // Behind a car that has not been admitted, there is only that car to mind.
+    let is_first = !is_admitted && line - front < 1.5 * sight && queues[lane].serving == ticket;
+    if !needs_plan && (is_admitted || is_first) {
         let next_lane = links[link].to_lane;
         let traits = links[link].traits;
         let turn_speed = links[link].speed_limit;
@@ -138,12 +140,9 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
         } else if line - front < sight {
             let cycle = lanes[lane].cycle;
             let is_green = cycle == 0u || (steps + lanes[lane].offset) % max(cycle, 1u) < lanes[lane].green;
-            let is_first = queues[lane].serving == ticket;
-            if is_first {
-                cars[car].asked += 1u;
-                queues[lane].debt += 1u;
-            }
-            let asks = is_green && is_first && (!gives_way(traits) || line - front < YIELD_DISTANCE);
+            cars[car].asked += 1u;
+            queues[lane].debt += 1u;
+            let asks = is_green && (!gives_way(traits) || line - front < YIELD_DISTANCE);
             if asks {
                 let follows = is_led && queues[lane].run < PLATOON_LENGTH;
                 ask(car, lane, link, select(RIGHT_OF_WAY, 0.0, gives_way(traits)) + select(0.0, PLATOON, follows));
