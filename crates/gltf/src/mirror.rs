@@ -26,22 +26,24 @@ impl Model<'_> {
 impl Mirror {
     /// Converts positions, normals, translations and morph deltas.
     pub fn vectors(self, vectors: &mut [[f32; 3]]) {
-        negate(vectors.as_flattened_mut(), |lane| lane % 3 == self.axis());
+        negate(vectors.as_flattened_mut(), &const { [signs(3, 0b001), signs(3, 0b100)] }[self as usize]);
     }
 
     /// Converts tangents. A mirror reverses a cross product, so `w` is negated too.
     pub fn tangents(self, tangents: &mut [[f32; 4]]) {
-        negate(tangents.as_flattened_mut(), |lane| lane % 4 == self.axis() || lane % 4 == 3);
+        negate(tangents.as_flattened_mut(), &const { [signs(4, 0b1001), signs(4, 0b1100)] }[self as usize]);
     }
 
     /// Converts quaternions (x, y, z, w), and the tangents of their splines.
     pub fn rotations(self, rotations: &mut [[f32; 4]]) {
-        negate(rotations.as_flattened_mut(), |lane| lane % 4 != self.axis() && lane % 4 != 3);
+        negate(rotations.as_flattened_mut(), &const { [signs(4, 0b0110), signs(4, 0b0011)] }[self as usize]);
     }
 
     /// Converts node matrices and inverse bind matrices.
     pub fn matrices(self, matrices: &mut [[f32; 16]]) {
-        negate(matrices.as_flattened_mut(), |lane| (lane % 4 == self.axis()) != (lane % 16 / 4 == self.axis()));
+        // The axis's row and its column, but not where they cross.
+        const SIGNS: [[u32; LANES]; 2] = [signs(16, 0x1111 ^ 0x000F), signs(16, 0x4444 ^ 0x0F00)];
+        negate(matrices.as_flattened_mut(), &SIGNS[self as usize]);
     }
 
     /// Reverses the winding of a list of triangles.
@@ -63,25 +65,31 @@ impl Mirror {
             }
         }
     }
-
-    fn axis(self) -> usize {
-        match self {
-            Self::X => 0,
-            Self::Z => 2,
-        }
-    }
 }
 
 /// A multiple of every element's width, and of every processor's vectors.
 const LANES: usize = 48;
 
-#[inline(always)]
-fn negate(numbers: &mut [f32], is_negated: impl Fn(usize) -> bool) {
-    let signs: [u32; LANES] = array::from_fn(|lane| u32::from(is_negated(lane)) << 31);
-    let flip = |run: &mut [u32]| run.iter_mut().zip(&signs).for_each(|(bits, sign)| *bits ^= sign);
+/// The sign bits to flip in elements of this width, where `negated` has a bit for each component, the first lowest.
+const fn signs(width: usize, negated: u32) -> [u32; LANES] {
+    let (mut signs, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        signs[lane] = (negated >> (lane % width)) << 31;
+        lane += 1;
+    }
+    signs
+}
+
+fn negate(numbers: &mut [f32], signs: &[u32; LANES]) {
     let (runs, rest) = cast_slice_mut::<f32, u32>(numbers).as_chunks_mut::<LANES>();
-    runs.iter_mut().for_each(|run| flip(run));
-    flip(rest);
+    for run in runs {
+        for lane in 0..LANES {
+            run[lane] ^= signs[lane];
+        }
+    }
+    for (bits, sign) in rest.iter_mut().zip(signs) {
+        *bits ^= sign;
+    }
 }
 
 impl MeshData {
@@ -110,7 +118,7 @@ impl MeshData {
             set.iter_mut().for_each(|[_, v]| *v = 1. - *v);
         }
         for set in self.targets.iter_mut().flat_map(|target| &mut target.uvs) {
-            negate(set.as_flattened_mut(), |lane| lane % 2 == 1);
+            negate(set.as_flattened_mut(), &const { signs(2, 0b10) });
         }
     }
 }
