@@ -70,3 +70,7 @@ pub use slice::{Rect, Slice, SliceKey};
 pub use tag::{Direction, Tag};
 pub use tileset::Tileset;
 pub use user_data::{Properties, UserData, Value};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -51,3 +51,7 @@ pub use sprite::{Borders, Mesh, Piece, Sprite};
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

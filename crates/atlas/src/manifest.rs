@@ -11,6 +11,9 @@ pub struct Atlas {
     /// How the colour pages store alpha.
     #[serde(default)]
     pub alpha: Alpha,
+    /// In a scaled variant, its pixels for each one of the sources. Everything in the manifest is in its own pixels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
     /// The settings that `marquetry verify` needs to read the sources as they were read. A game has no use for them.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub settings: serde_json::Map<String, serde_json::Value>,

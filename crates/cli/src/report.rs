@@ -45,7 +45,8 @@ pub(crate) fn summary(summary: &Summary) -> String {
         rows.push(("saved", format!("{texels:.1}% of rect mode's texels, and {overdraw:.1}% of its overdraw")));
     }
     rows.extend(summary.layers.chunk_by(|a, b| a.file == b.file).map(|layers| ("layers", roles(layers))));
-    table(&summary.path, &rows)
+    rows.extend(summary.scale.map(|scale| ("scale", scale.to_string())));
+    table(&summary.path, &rows) + &summary.variants.iter().map(self::summary).collect::<String>()
 }
 
 pub(crate) fn aseprite(path: &Path, summary: &AsepriteSummary) -> String {

@@ -3,8 +3,9 @@
 use crate::{
     Cost, Error, Mode, Progress, Settings, Stage,
     cut::{self, Cut, polygon},
-    place::{PageLimit, Placed, Together, place},
+    place::{PageLimit, Placed, Together, amend, place},
     prepare::Sprite,
+    stable::Earlier,
 };
 
 pub(crate) struct Arranged {
@@ -18,19 +19,25 @@ pub(crate) struct Arranged {
 pub(crate) fn arrange(
     sprites: &mut [&mut Sprite],
     together: &[Together],
+    earlier: Option<&Earlier>,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Arranged, Error> {
     let options = settings.pages.layout_options(settings.paint.padding);
     let limit = PageLimit::of(&options)?;
+    let quarters = settings.format.exporter().turn.unwrap_or(1);
     let lay_out = |cut: Cut| {
         progress.begin(Stage::Place, 1);
-        place(cut, together, &options, settings.format.exporter().turn.unwrap_or(1))
+        place(cut, together, &options, quarters)
+    };
+    let keep_places = |cut: Cut, afresh: Placed, note, as_rectangles| {
+        let placed = earlier.and_then(|earlier| amend(&cut, &afresh, together, earlier, &options, quarters));
+        Arranged { cut, placed: placed.unwrap_or(afresh), as_rectangles, note }
     };
     progress.begin(Stage::Cut, 1);
     let cut = cut::cut(sprites, settings, limit.size)?;
     if settings.mode != Mode::Polygon {
-        return lay_out(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles: None, note: None });
+        return lay_out(cut).map(|(cut, placed)| keep_places(cut, placed, None, None));
     }
 
     let drawn_pixels =
@@ -42,17 +49,19 @@ pub(crate) fn arrange(
         let whole_pixels = !settings.format.exporter().holds_everything();
         lay_out(polygon::outline(cut, settings.vertices.unwrap_or(Settings::VERTICES), whole_pixels))
     };
-    let roomy = nest(polygon::refit(&cut, options.rotate, limit));
+    let fringed = polygon::refit(&cut, options.rotate, limit);
+    let was_fringed = earlier.and_then(|earlier| earlier.prefers(&fringed, &cut));
+    let roomy = nest(fringed);
     // Sprites that hardly nest may lose more to their fringes than they gain. Without those, their boxes are rect
     // mode's, and nesting is never worse than packing the boxes.
     match roomy {
-        Ok((cut, placed)) if as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels) => {
-            Ok(Arranged { cut, placed, as_rectangles, note: None })
+        Ok((cut, placed)) if was_fringed.unwrap_or(as_rectangles.is_none_or(|cost| placed.texels() <= cost.texels)) => {
+            Ok(keep_places(cut, placed, None, as_rectangles))
         }
         _ => {
             let note =
                 Some("these sprites hardly nest, so outlines end at the trimmed edge, with no fringe beyond it".into());
-            nest(cut).map(|(cut, placed)| Arranged { cut, placed, as_rectangles, note })
+            nest(cut).map(|(cut, placed)| keep_places(cut, placed, note, as_rectangles))
         }
     }
 }

@@ -41,10 +41,13 @@ mod paint;
 mod place;
 mod prepare;
 mod progress;
+mod scaling;
 mod settings;
+mod stable;
 mod stored;
 mod summary;
 mod unions;
+mod variants;
 
 pub use bake::{BakeSummary, BakedMaterial, ModelCost, ModelSummary, bake};
 pub use error::{Error, Fault};
@@ -55,7 +58,11 @@ pub use pack::pack;
 pub use progress::{Progress, Stage};
 pub use settings::{
     BakeSettings, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
-    Pivot, Role, Rule, Settings, SpriteSettings,
+    Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, VariantSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::{Cost, Summary};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

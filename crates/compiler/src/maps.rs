@@ -7,8 +7,9 @@ use marquetry_pixels::{CLEAR, Canvas, Image, Rect, Rgba};
 
 pub(crate) const COLOR: &str = Page::COLOR;
 pub(crate) const NORMAL: &str = "normal";
+pub(crate) const EMISSION: &str = "emission";
 /// The maps that a layer's name can ask for with no flag.
-pub(crate) const USUAL: [&str; 3] = [NORMAL, "emission", "specular"];
+pub(crate) const USUAL: [&str; 3] = [NORMAL, EMISSION, "specular"];
 
 /// Something for each map. Images in it are all of one size.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

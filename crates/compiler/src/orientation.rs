@@ -4,7 +4,7 @@ use marquetry_atlas::Rect;
 use marquetry_pixels::Image;
 
 /// One of the eight ways to lay a picture down: mirrored left to right or not, and then turned clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Orientation {
     pub(crate) mirrored: bool,
     /// Quarters, from 0 to 3.

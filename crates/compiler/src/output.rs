@@ -11,7 +11,7 @@ use crate::{
     Error, Fault, Format, StoredAtlas,
     error::refuse,
     export::{Exporter, File, SIGNATURE, Target, bundle, signature_of},
-    files::{self, Batch, Opened},
+    files::{self, Opened},
     maps::COLOR,
 };
 
@@ -24,6 +24,14 @@ pub(crate) struct Output {
     named: bool,
     /// The other files of the atlas that is there now.
     earlier: HashSet<PathBuf>,
+}
+
+/// What replacing an atlas takes.
+pub(crate) struct Plan {
+    /// The bytes of each file, in the order in which to write them.
+    pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    /// The earlier files that are no longer needed afterwards.
+    pub(crate) left_over: Vec<PathBuf>,
 }
 
 impl Output {
@@ -98,19 +106,12 @@ impl Output {
         self.earlier.iter().chain([&self.path]).map(|file| files::real_path(file)).collect()
     }
 
-    /// Replaces the earlier atlas, and returns notes on anything that could not be tidied.
-    pub(crate) fn write(
-        &self,
-        texts: &[File],
-        images: &[File],
-        sources: &HashSet<PathBuf>,
-    ) -> Result<Vec<String>, Error> {
-        let mut batch = Batch::default();
+    /// Works out how to replace the earlier atlas, and writes nothing yet.
+    pub(crate) fn plan(&self, texts: Vec<File>, images: Vec<File>, sources: &HashSet<PathBuf>) -> Result<Plan, Error> {
         if self.bundled {
-            let bytes =
-                bundle(texts, images).map_err(|error| Error::Write { path: self.path.clone(), cause: error.into() })?;
-            batch.stage(&self.path, &bytes)?;
-            return batch.commit().map(|()| Vec::new());
+            let bytes = bundle(&texts, &images)
+                .map_err(|error| Error::Write { path: self.path.clone(), cause: error.into() })?;
+            return Ok(Plan { files: vec![(self.path.clone(), bytes)], left_over: Vec::new() });
         }
 
         let is_source = |path: &Path| sources.contains(&files::real_path(path));
@@ -118,27 +119,33 @@ impl Output {
         let is_foreign =
             |path: &Path, taken: fn(&Path) -> bool| is_source(path) || !self.earlier.contains(path) && taken(path);
         let is_other_text = |path: &Path| Opened::new(path).is_ok() && !holds(path, SIGNATURE);
-        let images = images.iter().map(|file| (self.beside(&file.name), file, files::is_art as fn(&Path) -> bool));
+        let images = images.into_iter().map(|file| (self.beside(&file.name), file, files::is_art as fn(&Path) -> bool));
         // The manifest goes last, so that whoever watches it finds the rest in place.
-        let texts = texts.iter().rev().map(|file| (self.beside(&file.name), file, is_other_text as fn(&Path) -> bool));
+        let texts =
+            texts.into_iter().rev().map(|file| (self.beside(&file.name), file, is_other_text as fn(&Path) -> bool));
         let files: Vec<_> = images.chain(texts).collect();
         let endangered =
             files.iter().filter(|(path, _, taken)| !(self.named && *path == self.path) && is_foreign(path, *taken));
         let message = "is no part of this atlas, and one would replace it; move it or choose another -o";
         refuse(endangered.map(|(path, ..)| Fault::new(path, message)).collect())?;
-        for (path, file, _) in &files {
-            batch.stage(path, &file.bytes)?;
-        }
-        batch.commit()?;
 
         let current: HashSet<&PathBuf> = files.iter().map(|(path, ..)| path).collect();
-        let left_over = self.earlier.iter().filter(|file| !current.contains(file) && !is_source(file));
-        let failures = left_over.filter_map(|file| Some((file.display(), files::remove(file).err()?)));
+        let left_over =
+            self.earlier.iter().filter(|file| !current.contains(file) && !is_source(file)).cloned().collect();
+        Ok(Plan { files: files.into_iter().map(|(path, file, _)| (path, file.bytes)).collect(), left_over })
+    }
+
+    /// Removes what is left over, and returns notes on anything that could not be tidied.
+    pub(crate) fn tidy(&self, left_over: &[PathBuf]) -> Vec<String> {
+        if self.bundled {
+            return Vec::new();
+        }
+        let failures = left_over.iter().filter_map(|file| Some((file.display(), files::remove(file).err()?)));
         let failures =
             failures.map(|(file, cause)| format!("{file}: is no longer used, but cannot be removed ({cause})"));
         let outdated =
             self.other_formats().map(|file| format!("{}: its pages have been replaced; remove it", file.display()));
-        Ok(failures.chain(outdated).collect())
+        failures.chain(outdated).collect()
     }
 
     /// Manifests with another extension that name the same pages.
@@ -149,6 +156,10 @@ impl Output {
         let files = others.map(|extension| self.beside(&format!("{}.{extension}", self.target.stem)));
         files.filter(|file| holds(file, &self.target.image(0, COLOR)))
     }
+}
+
+pub(crate) fn is_signed(file: &Path) -> bool {
+    holds(file, SIGNATURE)
 }
 
 fn holds(file: &Path, text: &str) -> bool {

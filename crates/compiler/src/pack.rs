@@ -1,8 +1,8 @@
 //! The stages, in order.
 
 use std::{
-    collections::{BTreeSet, HashMap},
-    path::Path,
+    collections::{BTreeSet, HashMap, HashSet},
+    path::{Path, PathBuf},
 };
 
 use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
@@ -14,20 +14,26 @@ use crate::{
     arrange::{Arranged, arrange},
     cut::Cut,
     export::File,
+    files::Batch,
     import::Imported,
     maps::COLOR,
     names::a_few,
-    output::Output,
+    output::{Output, Plan},
     paint::Easel,
     place::{PageLimit, Placed, Together},
     prepare::{Sprite, prepare},
+    scaling::Scaling,
+    stable::Earlier,
     stored::Recipe,
+    variants::{Variant, lingering, variants},
 };
 
 /// Packs the images in `inputs`, which are folders, files or globs, into an atlas.
 ///
 /// `output` ends in `.json` for a manifest with its pages beside it, or in `.marq` for a bundle. It replaces an
 /// earlier atlas there, left-over pages included. On an error, the earlier atlas stays as it was.
+///
+/// With [`scales`](crate::VariantSettings::scales), the summary is that of the first, and holds the others.
 pub fn pack(
     inputs: &[impl AsRef<Path>],
     output: impl AsRef<Path>,
@@ -39,20 +45,51 @@ pub fn pack(
 
 fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &dyn Progress) -> Result<Summary, Error> {
     settings.check()?;
+    let variants = variants(output, &settings.format.exporter().constrain(settings)?)?;
+    let own_output = variants.iter().flat_map(|variant| variant.output.earlier_files()).collect();
+
+    let packed = variants.iter().map(|variant| pack_variant(inputs, variant, &own_output, progress));
+    let packed: Vec<Packed> = packed.collect::<Result<_, _>>()?;
+    let mut batch = Batch::default();
+    packed.iter().flat_map(|packed| &packed.plan.files).try_for_each(|(path, bytes)| batch.stage(path, bytes))?;
+    batch.commit()?;
+
+    let summaries = variants.iter().zip(packed).map(|(variant, Packed { mut summary, plan })| {
+        summary.notes.extend(variant.output.tidy(&plan.left_over));
+        summary
+    });
+    let mut summary = summaries.reduce(Summary::with_variant).expect("there is always a variant");
+    summary.notes.extend(lingering(output, &variants));
+    Ok(summary)
+}
+
+/// A variant that is ready to be written.
+struct Packed {
+    summary: Summary,
+    plan: Plan,
+}
+
+fn pack_variant(
+    inputs: &[&Path],
+    Variant { settings, output }: &Variant,
+    own_output: &HashSet<PathBuf>,
+    progress: &dyn Progress,
+) -> Result<Packed, Error> {
     let exporter = settings.format.exporter();
-    let settings = &exporter.constrain(settings)?;
-    let output = Output::new(output, exporter)?;
     let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding))?;
 
-    let mut prepared = prepare(inputs, &output.earlier_files(), settings, limit, progress)?;
+    let mut prepared = prepare(inputs, own_output, settings, limit, progress)?;
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
     let together = kept_together(&prepared, settings);
+    let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
+    let earlier = settings.stable.then(|| Earlier::read(&output.path, names, &mut prepared.notes)).flatten();
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
-    let Arranged { cut, placed, as_rectangles, note } = arrange(&mut sprites, &together, settings, progress)?;
-    let atlas = manifest(&prepared, &cut, &placed, &output, settings);
+    let Arranged { cut, placed, as_rectangles, note } =
+        arrange(&mut sprites, &together, earlier.as_ref(), settings, progress)?;
+    let atlas = manifest(&prepared, &cut, &placed, output, settings);
     let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
     let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
-    let untidy = output.write(&texts, &pages, &prepared.files)?;
+    let plan = output.plan(texts, pages, &prepared.files)?;
 
     let summary = Summary::of(&atlas, &output.path);
     let mut notes = prepared.notes;
@@ -60,8 +97,9 @@ fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &d
         Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
         _ => notes.extend(rectangles.suggest_dicing().filter(|_| exporter.holds_everything())),
     }
-    notes.extend([note, exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten().chain(untidy));
-    Ok(Summary { as_rectangles, layers: prepared.layers, notes, ..summary })
+    notes.extend([note, exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten());
+    notes.extend(earlier.and_then(|earlier| earlier.moved(&atlas)));
+    Ok(Packed { summary: Summary { as_rectangles, layers: prepared.layers, notes, ..summary }, plan })
 }
 
 /// A note on the animations that the format needs on one page, and that did not fit on one.
@@ -131,6 +169,7 @@ fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Ou
     });
     let mut atlas = Atlas::default();
     atlas.alpha = if settings.paint.premultiply { Alpha::Premultiplied } else { Alpha::Straight };
+    atlas.scale = Scaling::of(settings).map(|scaling| scaling.factor);
     atlas.settings = Recipe::of(settings).into_json();
     atlas.pages = pages.collect();
     atlas.sprites = sprites.collect();

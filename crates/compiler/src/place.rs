@@ -1,7 +1,7 @@
 //! Finds a page and a place for every patch.
 
 use marquetry_atlas::{self as atlas, Rect};
-use marquetry_layout::{self as layout, Item, Options, Size};
+use marquetry_layout::{self as layout, Cover, Item, Options, Pose, Shape, Size, Wish};
 use marquetry_pixels::{MAX_PIXELS, MAX_SIDE};
 use rayon::prelude::*;
 
@@ -11,6 +11,7 @@ use crate::{
     gather::{Gathered, gather},
     names::a_few,
     orientation::Orientation,
+    stable::{Earlier, Stays},
     unions::Unions,
 };
 
@@ -112,7 +113,7 @@ impl Together {
 /// A turned rectangle is turned by `quarters`.
 pub(crate) fn place(cut: Cut, together: &[Together], options: &Options, quarters: u8) -> Result<(Cut, Placed), Error> {
     let limit = PageLimit::of(options)?;
-    let place_sets = |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, options, limit, quarters);
+    let place_sets = |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, None, options, limit, quarters);
     let mut together: Vec<&Together> = together.iter().collect();
     let placed = loop {
         let sets: Vec<_> = together.iter().map(|set| set.patches(&cut)).collect();
@@ -150,10 +151,26 @@ pub(crate) fn place(cut: Cut, together: &[Together], options: &Options, quarters
     Ok((cut, placed))
 }
 
+/// The places of `afresh` exchanged for the earlier ones as far as they can be, unless that is not at all.
+pub(crate) fn amend(
+    cut: &Cut,
+    afresh: &Placed,
+    together: &[Together],
+    earlier: &Earlier,
+    options: &Options,
+    quarters: u8,
+) -> Option<Placed> {
+    let mut sets: Vec<_> = together.iter().map(|set| set.patches(cut)).collect();
+    sets.retain(|set| set.array_windows().all(|&[a, b]| afresh.spots[a].page == afresh.spots[b].page));
+    let stays = Some(earlier.stays(cut)).filter(|stays| !stays.ranked.is_empty())?;
+    place_sets(&cut.patches, &sets, Some(&stays), options, PageLimit::of(options).ok()?, quarters).ok()
+}
+
 /// The patches of each set share a page.
 fn place_sets(
     patches: &[Patch],
     sets: &[Vec<usize>],
+    stays: Option<&Stays>,
     options: &Options,
     limit: PageLimit,
     quarters: u8,
@@ -163,16 +180,30 @@ fn place_sets(
     for &patch in sets.iter().flatten() {
         items[patch].group = Some(groups[patch] as u32);
     }
-    let (pages, poses): (_, Vec<_>) = if patches.iter().any(|patch| patch.mesh.is_some()) {
+    let nested = patches.iter().any(|patch| patch.mesh.is_some());
+    let (pages, poses): (_, Vec<_>) = if nested || stays.is_some() {
         let shapes = patches.par_iter().zip(&items).map(|(patch, item)| {
-            let mut shape = coverage::shape(patch, item.size);
+            let mut shape =
+                if nested { coverage::shape(patch, item.size) } else { Shape::from_fn(item.size, |_, _| Cover::Shown) };
             (shape.upright, shape.group) = (item.upright, item.group);
             shape
         });
         let shapes = shapes.collect::<Vec<_>>();
-        let nest = layout::nest(&shapes, options)?;
-        let poses =
-            nest.poses.iter().map(|p| (p.page, [p.x, p.y], Orientation { mirrored: p.mirrored, turns: p.turns }));
+        let orientation = |pose: &Pose| match nested {
+            true => Orientation { mirrored: pose.mirrored, turns: pose.turns },
+            false => Orientation { mirrored: false, turns: quarters * (pose.turns % 2) },
+        };
+        let nest = match stays {
+            None => layout::nest(&shapes, options)?,
+            Some(Stays { pages, ranked }) => {
+                let wishes = ranked.iter().filter_map(|stay| {
+                    let pose = stay.pose(ring_before(&patches[stay.patch], items[stay.patch].size, stay.orientation));
+                    (orientation(&pose) == stay.orientation).then_some(Wish::new(stay.patch, pose))
+                });
+                layout::amend(&shapes, pages, &wishes.collect::<Vec<_>>(), options)?
+            }
+        };
+        let poses = nest.poses.iter().map(|p| (p.page, [p.x, p.y], orientation(p)));
         (nest.pages, poses.collect())
     } else {
         let layout = layout::pack(&items, options)?;
@@ -185,9 +216,7 @@ fn place_sets(
 
     let spots = patches.iter().zip(&items).zip(poses).map(|((patch, item), (page, [x, y], orientation))| {
         let (bare, outer) = (patch.picture.rect(), item.size);
-        let (spare_width, spare_height) = (outer.width - bare.width, outer.height - bare.height);
-        let ring = [spare_width / 2, spare_height / 2, spare_width.div_ceil(2), spare_height.div_ceil(2)];
-        let [left, top, ..] = orientation.sides(ring);
+        let [left, top] = ring_before(patch, outer, orientation);
         let stored = |x, y, size| {
             let [width, height] = orientation.size(size);
             marquetry_pixels::Rect::new(x, y, width, height)
@@ -196,6 +225,15 @@ fn place_sets(
         Spot { page, texels, ringed: stored(x, y, [outer.width, outer.height]), orientation }
     });
     Ok(Placed { spots: spots.collect(), pages })
+}
+
+/// How much of a box of this size lies left of the patch and above it, as stored.
+fn ring_before(patch: &Patch, outer: Size, orientation: Orientation) -> [u32; 2] {
+    let bare = patch.picture.rect();
+    let (spare_width, spare_height) = (outer.width - bare.width, outer.height - bare.height);
+    let ring = [spare_width / 2, spare_height / 2, spare_width.div_ceil(2), spare_height.div_ceil(2)];
+    let [left, top, ..] = orientation.sides(ring);
+    [left, top]
 }
 
 /// A group for each patch. Sets that share a patch share a page, so their groups are joined.

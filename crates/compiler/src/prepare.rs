@@ -17,6 +17,7 @@ use crate::{
     import::{Imported, Source, import},
     maps::{Maps, NORMAL},
     place::PageLimit,
+    scaling::Scaling,
 };
 
 pub(crate) type Picture = Maps<Image>;
@@ -47,6 +48,9 @@ pub(crate) fn prepare(
     let (rules, pictures) = (&settings.sprites, Pictures::default());
     let keep = |source| prepare_one(source, settings, limit, &pictures);
     let mut prepared = import(inputs, own_output, &settings.import, progress, keep)?;
+    if let Some(scaling) = Scaling::of(settings) {
+        scaling.markup(&mut prepared.animations);
+    }
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     prepared.notes.extend(Rule::unused(&rules.pivot, "pivot", names.clone()));
     prepared.notes.extend(Rule::unused(&rules.borders, "borders", names));
@@ -54,14 +58,21 @@ pub(crate) fn prepare(
 }
 
 fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: &Pictures) -> Result<Sprite, String> {
-    let Source { name, maps, pivot, borders, .. } = source;
+    let Source { name, mut maps, pivot, borders, .. } = source;
     let rules = &settings.sprites;
-    let size = Size::new(maps.color.width(), maps.color.height());
-    let borders = Rule::find_over(&rules.borders, &name, borders);
+    let mut size = Size::new(maps.color.width(), maps.color.height());
+    let mut borders = Rule::find_over(&rules.borders, &name, borders);
     if let Some(Borders { left, top, right, bottom }) = borders
         && (left.saturating_add(right) > size.width || top.saturating_add(bottom) > size.height)
     {
         return Err(format!("the borders {left},{top},{right},{bottom} overlap on {size}; correct --borders"));
+    }
+    let mut pivot = Rule::find_over(&rules.pivot, &name, pivot.map(Pivot::Pixels)).map(|pivot| pivot.on(size));
+    if let Some(scaling) = Scaling::of(settings) {
+        maps = scaling.maps(&maps)?;
+        pivot = pivot.map(|pivot| scaling.point(pivot));
+        borders = borders.map(|borders| scaling.borders(borders, size));
+        size = Size::new(maps.color.width(), maps.color.height());
     }
 
     let trimmed = rules.trim && borders.is_none();
@@ -94,7 +105,6 @@ fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: 
         picture.further.retain(|_, image| !image.bounds_above(0).is_empty());
         pictures.intern(if fringed { picture.into_each(|image| with_fringe(&image, kept, size)) } else { picture })
     });
-    let pivot = Rule::find_over(&rules.pivot, &name, pivot.map(Pivot::Pixels)).map(|pivot| pivot.on(size));
     Ok(Sprite { size, kept, picture, upright, fringed, hit_mask, pivot, borders })
 }
 

@@ -21,6 +21,9 @@ pub struct Summary {
     /// The manifest or the bundle.
     #[serde(skip)]
     pub path: PathBuf,
+    /// Its scale, if it is a scaled variant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
     /// The number of sprites.
     pub sprites: usize,
     /// How many of them show the very texels of an earlier one.
@@ -52,6 +55,9 @@ pub struct Summary {
     pub source_gpu_bytes: u64,
     /// What each layer of each Aseprite file was taken for. Only `pack` knows.
     pub layers: Vec<TakenLayer>,
+    /// The variants for the second and later of `--scales`. Only `pack` knows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Summary>,
     /// What the user may want to know about the job.
     pub notes: Vec<String>,
 }
@@ -78,6 +84,8 @@ impl Summary {
         let pieces = || atlas.sprites.iter().flat_map(|sprite| &sprite.pieces);
         Self {
             path: path.into(),
+            scale: atlas.scale,
+            variants: Vec::new(),
             vertices: pieces().map(|piece| piece.mesh.as_ref().map_or(4, |mesh| mesh.vertices.len())).sum(),
             drawn_pixels: pieces().map(drawn_pixels).sum::<f64>().round() as u64,
             as_rectangles: None,

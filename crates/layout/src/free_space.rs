@@ -22,6 +22,7 @@ pub(crate) fn thinnest(parts: &[Part]) -> u32 {
     parts.iter().map(|part| part.size.short_side()).min().unwrap_or(1)
 }
 
+#[derive(Clone)]
 pub(crate) struct FreeSpace {
     holes: Vec<Rect>,
     thinnest: u32,

@@ -17,7 +17,8 @@
 //! # Ok::<(), marquetry_layout::Error>(())
 //! ```
 //!
-//! [`nest()`] does the same for shapes, whose boxes may overlap. [`online`] is for rectangles that come and go.
+//! [`nest()`] does the same for shapes, whose boxes may overlap, and [`amend`] keeps them where an earlier layout had
+//! them. [`online`] is for rectangles that come and go.
 //!
 //! The work runs on rayon's current pool and is counted in steps, so the result depends on neither the number of
 //! threads nor the machine's speed. Allowing rotation or raising the [`Effort`] never gives a larger total area.
@@ -37,7 +38,7 @@ mod size;
 mod tree;
 
 pub use error::Error;
-pub use nest::{Cover, Nest, Pose, Shape, nest};
+pub use nest::{Cover, Nest, Pose, Shape, Wish, amend, nest};
 pub use options::{Algorithm, Effort, Options};
 pub use pack::{Item, Layout, Place, pack};
 pub use size::Size;

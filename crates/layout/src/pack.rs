@@ -87,7 +87,7 @@ pub fn pack(items: &[Item], options: &Options) -> Result<Layout, Error> {
     best.map(|sheets| layout(items, &sheets, &rules)).ok_or(Error::GroupTooLarge { groups, page: rules.largest })
 }
 
-fn check(items: &[Item], rotate: bool, page: Size) -> Result<(), Error> {
+pub(crate) fn check(items: &[Item], rotate: bool, page: Size) -> Result<(), Error> {
     if items.len() > MAX_ITEMS {
         return Err(Error::TooMany { count: items.len(), limit: MAX_ITEMS });
     }
@@ -104,7 +104,7 @@ fn check(items: &[Item], rotate: bool, page: Size) -> Result<(), Error> {
 }
 
 /// The items as sorted parts. One that fits a page only one way round is fixed that way.
-fn parts(items: &[Item], rotate: bool, rules: &Rules) -> Vec<Part> {
+pub(crate) fn parts(items: &[Item], rotate: bool, rules: &Rules) -> Vec<Part> {
     let part = |(item, index): (&Item, u32)| {
         let Size { width, height } = item.size;
         let can_turn = rotate && !item.upright && width != height && rules.largest.holds(Size::new(height, width));

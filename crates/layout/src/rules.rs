@@ -63,12 +63,20 @@ impl Rules {
         if self.power_of_two { side.next_power_of_two() } else { side }
     }
 
+    /// The smallest legal page that holds as much of `page` as the limit allows.
+    pub(crate) fn legal(&self, page: Size) -> Size {
+        let page = if self.square { Size::new(page.long_side(), page.long_side()) } else { page };
+        let side = |side: u32, limit: u32| self.round_up(side.clamp(1, limit));
+        let width = if self.strip { self.largest.width } else { side(page.width, self.largest.width) };
+        Size::new(width, if self.square { width } else { side(page.height, self.largest.height) })
+    }
+
     /// A page or an item with the gap added.
     pub(crate) fn frame(&self, size: Size) -> Size {
         Size::new(size.width + self.gap, size.height + self.gap)
     }
 
-    fn unframe(&self, size: Size) -> Size {
+    pub(crate) fn unframe(&self, size: Size) -> Size {
         Size::new(size.width.saturating_sub(self.gap), size.height.saturating_sub(self.gap))
     }
 

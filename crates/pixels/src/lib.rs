@@ -1,4 +1,4 @@
-//! The images of a texture atlas: decoding, trimming, turning, bleeding and encoding.
+//! The images of a texture atlas: decoding, trimming, turning, scaling, bleeding and encoding.
 //!
 //! Everything is 8-bit RGBA, with the origin at the top left.
 //!
@@ -18,6 +18,7 @@ mod encode;
 mod format;
 mod image;
 mod rect;
+mod scale;
 
 pub use canvas::Canvas;
 pub use decode::{DecodeError, Frame, Frames, MAX_PIXELS, MAX_SIDE, decode, decode_still};
@@ -25,3 +26,8 @@ pub use encode::{EncodeError, PngKind, encode_jpeg, encode_png, is_marked};
 pub use format::Format;
 pub use image::{CLEAR, Image, Rgba, premultiplied};
 pub use rect::Rect;
+pub use scale::{Resampling, scaled_side};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -15,5 +15,7 @@ mod output;
 mod pack;
 mod polygon;
 mod properties;
+mod scales;
 mod scratch;
+mod stable;
 mod stored;

@@ -36,12 +36,15 @@ fn rule(kind: &str, name: &str, declarations: &str) -> String {
 }
 
 fn look(atlas: &Atlas, quad: Quad) -> String {
-    let (image, [width, height]) = (url(&atlas.pages[quad.piece.page].images[COLOR]), quad.sprite.size);
-    let [x, y] = [quad.frame.x, quad.frame.y].map(|at| -i64::from(at));
-    let pivot = quad.sprite.pivot.map_or(String::new(), |[x, y]| format!(" transform-origin: {x}px {y}px;"));
-    format!(
-        "width: {width}px; height: {height}px; background-image: url(\"{image}\"); background-position: {x}px {y}px;{pivot}"
-    )
+    // A variant takes the same room on the screen, with more or fewer pixels in it.
+    let px = |length: f32| (f64::from(length) / atlas.scale.unwrap_or(1.0)) as f32;
+    let pair = |property: &str, [x, y]: [f32; 2]| format!(" {property}: {}px {}px;", px(x), px(y));
+    let page = &atlas.pages[quad.piece.page];
+    let (image, [width, height]) = (url(&page.images[COLOR]), quad.sprite.size.map(|side| px(side as f32)));
+    let position = pair("background-position", [quad.frame.x, quad.frame.y].map(|at| -i64::from(at) as f32));
+    let size = atlas.scale.map(|_| pair("background-size", page.size.map(|side| side as f32))).unwrap_or_default();
+    let pivot = quad.sprite.pivot.map(|pivot| pair("transform-origin", pivot)).unwrap_or_default();
+    format!("width: {width}px; height: {height}px; background-image: url(\"{image}\");{position}{size}{pivot}")
 }
 
 fn animation(animation: &Animation, looks: &HashMap<&str, String>) -> String {

@@ -29,11 +29,13 @@ fn write(atlas: &Atlas) -> Result<String, String> {
     let animations: HashSet<&str> = atlas.animations.iter().map(|animation| animation.name.as_str()).collect();
     let mut names = HashSet::new();
     let mut pages = Vec::new();
+    let is_nearest = atlas.settings.get("scale-filter").is_some_and(|filter| filter == "nearest");
+    let filter = if is_nearest { "Nearest,Nearest" } else { "Linear,Linear" };
     for (page, quads) in atlas.pages.iter().zip(Quad::by_page(atlas)) {
         let ([width, height], image, pma) = (page.size, &page.images[COLOR], atlas.alpha == Alpha::Premultiplied);
-        let mut text = format!(
-            "{image}\nsize: {width},{height}\nformat: RGBA8888\nfilter: Linear,Linear\nrepeat: none\npma: {pma}\n"
-        );
+        let mut text =
+            format!("{image}\nsize: {width},{height}\nformat: RGBA8888\nfilter: {filter}\nrepeat: none\npma: {pma}\n");
+        text.extend(atlas.scale.map(|scale| format!("scale: {scale}\n")));
         for quad in quads {
             let name = escaped(&quad.sprite.name);
             if !names.insert(name.clone()) {

@@ -44,6 +44,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether [`StoredAtlas`](crate::StoredAtlas) opens it.
+    pub(crate) fn is_read_back(self) -> bool {
+        !matches!(self, Self::Godot | Self::Starling | Self::Cocos | Self::Css)
+    }
+
     pub(crate) fn exporter(self) -> &'static Exporter {
         match self {
             Self::Marquetry => &own::EXPORTER,

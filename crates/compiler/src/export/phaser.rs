@@ -28,7 +28,7 @@ pub(super) const EXPORTER: Exporter = Exporter {
 fn textures(atlas: &Atlas, target: &Target) -> File {
     let textures = Quad::by_page(atlas).into_iter().enumerate().map(|(index, quads)| {
         let mut texture = texture_packer::texture(atlas, index);
-        texture["scale"] = 1.into();
+        texture["scale"] = atlas.scale.map_or(1.into(), Value::from);
         if let Some(normals) = atlas.pages[index].images.get(NORMAL) {
             texture["normalMap"] = json!(normals);
         }

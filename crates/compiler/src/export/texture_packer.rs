@@ -37,6 +37,11 @@ pub(super) const PIXI: Exporter = Exporter {
         let mut atlas = atlas.clone();
         let pages = page_of_each_sprite(&atlas);
         atlas.animations.retain(|clip| clip.frames.array_windows().all(|[a, b]| pages[&a.sprite] == pages[&b.sprite]));
+        // PixiJS divides a frame by the scale, but takes its borders as they stand.
+        let scale = atlas.scale.unwrap_or(1.0);
+        for Borders { left, top, right, bottom } in atlas.sprites.iter_mut().flat_map(|sprite| &mut sprite.borders) {
+            [left, top, right, bottom].into_iter().for_each(|inset| *inset = (f64::from(*inset) / scale) as u32);
+        }
         Ok(write(&atlas, target, by_name))
     },
     ..HASH
@@ -56,7 +61,7 @@ fn write(atlas: &Atlas, target: &Target, frames: fn(&[Quad]) -> String) -> Vec<F
     let files = Quad::by_page(atlas).into_iter().zip(animations).enumerate().map(|(index, (quads, animations))| {
         let mut meta = meta(atlas);
         extend(&mut meta, texture(atlas, index));
-        meta["scale"] = "1".into();
+        meta["scale"] = atlas.scale.unwrap_or(1.0).to_string().into();
         if let Some(normals) = atlas.pages[index].images.get(NORMAL) {
             meta["normalMap"] = json!(normals);
         }

@@ -6,6 +6,7 @@ mod layers;
 mod pages;
 mod rule;
 mod values;
+mod variants;
 
 pub use bake::BakeSettings;
 use clap::{ArgAction, Args, ValueEnum};
@@ -16,6 +17,7 @@ use marquetry_layout::Size;
 pub use pages::PageSettings;
 pub use rule::Rule;
 pub use values::Pivot;
+pub use variants::{ScaleFilter, VariantSettings};
 
 use crate::{Error, Format};
 
@@ -42,6 +44,10 @@ pub struct Settings {
     #[command(flatten, next_help_heading = "Sprites")]
     pub sprites: SpriteSettings,
 
+    /// The sizes at which the atlas is written.
+    #[command(flatten, next_help_heading = "Variants")]
+    pub variants: VariantSettings,
+
     /// The pages, and how places on them are found.
     #[command(flatten, next_help_heading = "Pages")]
     pub pages: PageSettings,
@@ -49,6 +55,10 @@ pub struct Settings {
     /// Keep all frames of an animation on one page
     #[arg(long)]
     pub keep_animations_together: bool,
+
+    /// Keep sprites where the earlier output has them, for small patches
+    #[arg(long)]
+    pub stable: bool,
 
     /// What goes between and under the sprites.
     #[command(flatten, next_help_heading = "Paint")]
@@ -79,6 +89,13 @@ impl Settings {
         if [self.dice.quads, self.dice.block].contains(&Some(0)) {
             return Err(Error::Settings("--quads and --block must be above zero".into()));
         }
+        if self.stable && !self.format.is_read_back() {
+            return Err(Error::Settings(format!(
+                "--stable takes the places from the earlier manifest, and --format {} is not read back; drop one",
+                self.format.exporter().name
+            )));
+        }
+        self.variants.check()?;
         match self.import.fps.iter().find(|rule| !(0.001..=1000.0).contains(&rule.value)) {
             Some(rule) => Err(Error::Settings(format!("--fps {} is not between 0.001 and 1000", rule.value))),
             None => Ok(()),

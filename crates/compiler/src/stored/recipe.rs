@@ -3,7 +3,10 @@ use marquetry_layout::Size;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, ImportSettings, LayerSettings, Mode, Rule, Settings};
+use crate::{
+    Error, ImportSettings, LayerSettings, Mode, Rule, ScaleFilter, Settings,
+    scaling::{FACTORS, Scaling},
+};
 
 /// The settings that change what a sprite should look like. They travel in the manifest, so `verify` needs no flags.
 #[derive(Default, Serialize, Deserialize)]
@@ -16,6 +19,8 @@ pub(crate) struct Recipe {
     only_layers: Vec<String>,
     split_layers: bool,
     map: Vec<String>,
+    pub(super) scale: Option<f64>,
+    pub(super) scale_filter: ScaleFilter,
     pub(super) no_trim: bool,
     pub(super) trim_threshold: u8,
     pub(super) hit_threshold: u8,
@@ -56,6 +61,8 @@ impl Recipe {
             only_layers: layers.only_layers.clone(),
             split_layers: layers.split_layers,
             map: layers.map.iter().map(ToString::to_string).collect(),
+            scale: Scaling::of(settings).map(|scaling| scaling.factor),
+            scale_filter: Scaling::of(settings).map(|scaling| scaling.filter).unwrap_or_default(),
             no_trim: !settings.sprites.trim,
             trim_threshold: if settings.sprites.trim { settings.sprites.trim_threshold } else { 0 },
             hit_threshold: settings.sprites.hit_threshold,
@@ -76,6 +83,13 @@ impl Recipe {
         });
         fields.retain(|key, value| defaults.get(key) != Some(value));
         fields
+    }
+
+    pub(super) fn scaling(&self) -> Result<Option<Scaling>, String> {
+        match self.scale {
+            Some(factor) if !FACTORS.contains(&factor) => Err(format!("a scale of {factor}")),
+            scale => Ok(scale.map(|factor| Scaling { factor, filter: self.scale_filter })),
+        }
     }
 
     pub(super) fn import_settings(&self) -> Result<ImportSettings, Error> {

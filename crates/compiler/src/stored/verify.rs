@@ -68,13 +68,17 @@ impl StoredAtlas {
         };
         let recipe = Recipe::from_atlas(&self.atlas).map_err(|error| damaged(&error))?;
         let settings = recipe.import_settings().map_err(|error| damaged(&error))?;
+        let scaling = recipe.scaling().map_err(|error| damaged(&error))?;
         let maps = self.atlas.pages.iter().take(1).flat_map(|page| page.images.keys());
         let maps = maps.map(|map| Ok(MapPages { map, alpha: self.alpha_of(map), pages: self.decode_pages(map)? }));
         let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, holds_all_maps: !self.foreign };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
-        let compared = import(&inputs, &self.own_files(), &settings, progress, |source: Source| {
+        let mut compared = import(&inputs, &self.own_files(), &settings, progress, |mut source: Source| {
+            if let Some(scaling) = scaling {
+                source.maps = scaling.maps(&source.maps)?;
+            }
             let mut found = Differences::beyond(judge.recipe.tolerance);
             let (sprite, outcome) = match self.spellings(&source).find_map(|name| unseen.get(name.as_str())) {
                 Some(sprite) => (Some(sprite.name.as_str()), judge.compare(sprite, &source.maps, &mut found)),
@@ -82,6 +86,9 @@ impl StoredAtlas {
             };
             Ok(Outcome { sprite, fault: outcome.err(), largest_error: found.largest })
         })?;
+        if let Some(scaling) = scaling {
+            scaling.markup(&mut compared.animations);
+        }
 
         let mut mismatches = Vec::new();
         for source in &compared.sprites {

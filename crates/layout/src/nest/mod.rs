@@ -2,8 +2,9 @@
 //!
 //! A [`shape`] becomes a [`figure`], with a [`bitmap`] for each way round. A [`board`] finds where those fit, and
 //! [`fill`] chooses among the places. [`search`] has them [`pour`]ed onto [`page`]s, tries several widths and
-//! [`level`]s the best.
+//! [`level`]s the best. [`mod@amend`] starts from an earlier layout instead.
 
+mod amend;
 mod bitmap;
 mod board;
 mod figure;
@@ -16,6 +17,7 @@ mod shape;
 
 use rayon::prelude::*;
 
+pub use self::amend::{Wish, amend};
 use self::figure::Figure;
 pub use self::shape::{Cover, Shape};
 use crate::rules::Rules;

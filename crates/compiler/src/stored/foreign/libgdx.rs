@@ -56,6 +56,12 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
         };
         if entry.is_page {
             atlas.pages.push(super::page(path, entry.name, entry.numbers("size").map_err(damaged)?)?);
+            let scale = entry.fields.get("scale").and_then(|scale| scale.parse::<f64>().ok());
+            if let Some(scale) = scale.filter(|&scale| scale != 1.0) {
+                let is_nearest = entry.fields.get("filter").is_some_and(|filter| filter.starts_with("Nearest"));
+                atlas.settings.insert("scale".into(), scale.into());
+                atlas.settings.extend(is_nearest.then(|| ("scale-filter".into(), "nearest".into())));
+            }
             if entry.fields.get("pma") == Some(&"true") {
                 atlas.alpha = Alpha::Premultiplied;
             }

@@ -19,6 +19,7 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Atlas, Fault> {
     let text = text_of(bytes);
     let mut atlas =
         if text.trim_start().starts_with('{') { texture_packer::read(path, &text) } else { libgdx::read(path, &text) }?;
+    atlas.scale = atlas.settings.get("scale").and_then(serde_json::Value::as_f64);
     atlas.sprites.sort_by(|a, b| natural_order(&a.name, &b.name));
     atlas.animations.sort_by(|a, b| natural_order(&a.name, &b.name));
     // Our own reader holds the checks that everything after relies on.
