@@ -15,6 +15,7 @@ mod texture_packer;
 use clap::ValueEnum;
 pub(crate) use exporter::{Exporter, SIGNATURE, Target, signature_of};
 pub(crate) use own::bundle;
+pub(crate) use texture_packer::UNSCALED_BORDERS;
 
 /// A kind of manifest.
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -14,6 +14,9 @@ use super::{
 };
 use crate::maps::{COLOR, NORMAL};
 
+/// A setting which says that a variant's borders are in the sources' pixels.
+pub(crate) const UNSCALED_BORDERS: &str = "unscaled-borders";
+
 pub(super) const HASH: Exporter = Exporter {
     name: "json-hash",
     extension: "json",
@@ -39,6 +42,7 @@ pub(super) const PIXI: Exporter = Exporter {
         atlas.animations.retain(|clip| clip.frames.array_windows().all(|[a, b]| pages[&a.sprite] == pages[&b.sprite]));
         // PixiJS divides a frame by the scale, but takes its borders as they stand.
         let scale = atlas.scale.unwrap_or(1.0);
+        atlas.settings.extend(atlas.scale.map(|_| (UNSCALED_BORDERS.into(), true.into())));
         for Borders { left, top, right, bottom } in atlas.sprites.iter_mut().flat_map(|sprite| &mut sprite.borders) {
             [left, top, right, bottom].into_iter().for_each(|inset| *inset = (f64::from(*inset) / scale) as u32);
         }

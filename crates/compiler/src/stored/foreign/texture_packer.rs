@@ -6,7 +6,7 @@ use marquetry_atlas::{Alpha, Animation, Atlas, Borders, Frame, Mesh, Rect, Sprit
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{Fault, maps::NORMAL};
+use crate::{Fault, export::UNSCALED_BORDERS, maps::NORMAL};
 
 /// The format has no timing, so frames get that of numbered files.
 const FRAME_MS: u32 = 83;
@@ -86,6 +86,12 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Atlas, Fault> {
             return Err(Fault::new(path, format!("names the page {name:?} in another folder; open that by itself")));
         }
         add_sheet(&mut atlas, &path.with_file_name(name), &text)?;
+    }
+    let scale = atlas.settings.get("scale").and_then(Value::as_f64);
+    if let Some(scale) = scale.filter(|_| atlas.settings.contains_key(UNSCALED_BORDERS)) {
+        for Borders { left, top, right, bottom } in atlas.sprites.iter_mut().flat_map(|sprite| &mut sprite.borders) {
+            [left, top, right, bottom].into_iter().for_each(|inset| *inset = (f64::from(*inset) * scale) as u32);
+        }
     }
     // A later page's file may list an animation whose frames are on pages that it does not name.
     let names: std::collections::HashSet<&String> = atlas.sprites.iter().map(|sprite| &sprite.name).collect();
