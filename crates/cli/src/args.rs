@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use marquetry_compiler::{BakeSettings, LayerSettings, PageSettings, Settings};
+use marquetry_compiler::{BakeSettings, LayerSettings, PageSettings, Project, Settings};
 
 /// Bakes sprites and models into the fewest texels and draw calls, and proves that nothing changed on screen
 #[derive(Parser)]
@@ -14,8 +14,9 @@ Examples:
   marquetry verify out/atlas.json art
   marquetry inspect out/atlas.json --picture atlas.png
   marquetry bake avatar.vrm -o small.vrm
+  marquetry init && marquetry build --watch
 
-Exit codes: 0 done, 1 bad input or a failed verify, 2 wrong usage.")]
+Exit codes: 0 done, 1 bad input or a failed verify or check, 2 wrong usage.")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -29,6 +30,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     Pack(Box<Pack>),
     Bake(Bake),
+    Build(Build),
+    Init(Init),
     Verify(Verify),
     Unpack(Unpack),
     Inspect(Inspect),
@@ -88,6 +91,52 @@ pub(crate) struct Bake {
 
     #[command(flatten)]
     pub(crate) settings: BakeSettings,
+}
+
+/// Build all that a project file lists, redoing only what changed
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry build
+  marquetry build --watch
+  marquetry build game/marquetry.toml --check
+  marquetry build --only build/ui.json --depfile build/ui.d")]
+pub(crate) struct Build {
+    /// The project file, or its folder
+    #[arg(default_value = Project::FILE_NAME, value_hint = ValueHint::FilePath)]
+    pub(crate) project: PathBuf,
+
+    /// Build again whenever a source or the project file changes
+    #[arg(long)]
+    pub(crate) watch: bool,
+
+    /// Write nothing, and fail if a build would change any output
+    #[arg(long, conflicts_with_all = ["watch", "depfile"])]
+    pub(crate) check: bool,
+
+    /// Take only the table with this output, as the project file has it. It may be repeated
+    #[arg(long, value_name = "OUTPUT")]
+    pub(crate) only: Vec<PathBuf>,
+
+    /// Also write what each output depends on, as Make and Ninja read it
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) depfile: Option<PathBuf>,
+}
+
+/// Write a commented project file for the art and the models in a folder
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  marquetry init
+  marquetry init --schema > marquetry.schema.json")]
+pub(crate) struct Init {
+    /// The folder [default: the current one]
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub(crate) folder: Option<PathBuf>,
+
+    /// Print the JSON Schema of project files instead, for an editor's completion
+    #[arg(long, conflicts_with = "folder")]
+    pub(crate) schema: bool,
 }
 
 /// Redraw every sprite of an atlas and compare it with its source

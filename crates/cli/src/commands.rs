@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::{
     args::{Bake, Cli, Command, Completions, Inspect, Layout, Pack, Unpack, Verify},
     bar::Bar,
-    model_report,
+    build, model_report,
     report::{self, count},
     sizes,
 };
@@ -24,6 +24,8 @@ pub(crate) fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Command::Pack(args) => pack(&args),
         Command::Bake(args) => bake(&args),
+        Command::Build(args) => build::build(&args),
+        Command::Init(args) => build::init(&args),
         Command::Verify(args) => verify(&args),
         Command::Unpack(args) => unpack(&args),
         Command::Inspect(args) => inspect(&args),
@@ -139,7 +141,7 @@ fn completions(args: &Completions) -> Result<()> {
     print(&String::from_utf8(script)?)
 }
 
-fn print(data: &str) -> Result<()> {
+pub(crate) fn print(data: &str) -> Result<()> {
     Ok(io::stdout().write_all(data.as_bytes())?)
 }
 
@@ -147,11 +149,11 @@ fn print_json(data: &impl Serialize) -> Result<()> {
     print(&(serde_json::to_string(data)? + "\n"))
 }
 
-fn tell_notes(notes: &[String]) {
+pub(crate) fn tell_notes(notes: &[String]) {
     notes.iter().for_each(|note| tell(&format!("note: {note}\n")));
 }
 
 /// A message that nobody hears is no failure.
-fn tell(message: &str) {
+pub(crate) fn tell(message: &str) {
     let _ = io::stderr().write_all(message.as_bytes());
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod bar;
+mod build;
 mod commands;
 mod model_report;
 mod report;

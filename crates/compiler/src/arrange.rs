@@ -5,6 +5,7 @@ use crate::{
     cut::{self, Cut, polygon},
     place::{PageLimit, Placed, Together, amend, place},
     prepare::Sprite,
+    rebuild::Ledger,
     stable::Earlier,
 };
 
@@ -21,6 +22,7 @@ pub(crate) fn arrange(
     together: &[Together],
     earlier: Option<&Earlier>,
     settings: &Settings,
+    ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Arranged, Error> {
     let options = settings.pages.layout_options(settings.paint.padding);
@@ -28,7 +30,7 @@ pub(crate) fn arrange(
     let quarters = settings.format.exporter().turn.unwrap_or(1);
     let lay_out = |cut: Cut| {
         progress.begin(Stage::Place, 1);
-        place(cut, together, &options, quarters)
+        place(cut, together, &options, quarters, ledger)
     };
     let keep_places = |cut: Cut, afresh: Placed, note, as_rectangles| {
         let placed = earlier.and_then(|earlier| amend(&cut, &afresh, together, earlier, &options, quarters));

@@ -13,6 +13,17 @@ pub enum Error {
     /// The files are sound, but no atlas can be made of them with these settings.
     #[error("{0}")]
     Unpackable(String),
+    /// A project file has a mistake.
+    #[error("{}:{line}: {message}", .path.display())]
+    #[non_exhaustive]
+    Project {
+        /// The project file.
+        path: PathBuf,
+        /// Counted from 1.
+        line: usize,
+        /// The cause and the remedy, and under them the line's text.
+        message: String,
+    },
     /// An output could not be written.
     #[error("{}: cannot be written ({cause}); check the path, its permissions and the free space", .path.display())]
     #[non_exhaustive]

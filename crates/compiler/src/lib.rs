@@ -6,7 +6,7 @@
 //!
 //! Each stage is a module and a function from plain data to plain data, and [`pack`] runs them in order.
 //! [`StoredAtlas`] goes the other way, from an atlas back to its sprites. Work runs on rayon's current thread pool,
-//! whose size never changes the output.
+//! whose size never changes the output. A [`Project`] lists many such jobs, and redoes only what has changed.
 //!
 //! ```no_run
 //! use marquetry_compiler::{Settings, StoredAtlas, pack};
@@ -41,6 +41,8 @@ mod paint;
 mod place;
 mod prepare;
 mod progress;
+mod project;
+mod rebuild;
 mod scaling;
 mod settings;
 mod stable;
@@ -56,6 +58,8 @@ pub use import::TakenLayer;
 pub use inspect::{AsepriteSummary, Inspected, inspect};
 pub use pack::pack;
 pub use progress::{Progress, Stage};
+pub use project::{Job, JobSettings, Project};
+pub use rebuild::{Built, JobSummary, Watch, write_depfile};
 pub use settings::{
     BakeSettings, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
     Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, VariantSettings,

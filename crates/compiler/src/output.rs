@@ -13,6 +13,7 @@ use crate::{
     export::{Exporter, File, SIGNATURE, Target, bundle, signature_of},
     files::{self, Opened},
     maps::COLOR,
+    rebuild::Ledger,
 };
 
 pub(crate) struct Output {
@@ -136,11 +137,11 @@ impl Output {
     }
 
     /// Removes what is left over, and returns notes on anything that could not be tidied.
-    pub(crate) fn tidy(&self, left_over: &[PathBuf]) -> Vec<String> {
+    pub(crate) fn tidy(&self, left_over: &[PathBuf], ledger: &Ledger) -> Vec<String> {
         if self.bundled {
             return Vec::new();
         }
-        let failures = left_over.iter().filter_map(|file| Some((file.display(), files::remove(file).err()?)));
+        let failures = left_over.iter().filter_map(|file| Some((file.display(), ledger.remove(file).err()?)));
         let failures =
             failures.map(|(file, cause)| format!("{file}: is no longer used, but cannot be removed ({cause})"));
         let outdated =

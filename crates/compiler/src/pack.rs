@@ -6,7 +6,7 @@ use std::{
 };
 
 use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
-use marquetry_pixels::{PngKind, encode_png};
+use marquetry_pixels::{PngKind, encode_png_cached};
 
 use crate::{
     Error, Mode, Progress, Settings, Stage, Summary,
@@ -14,7 +14,6 @@ use crate::{
     arrange::{Arranged, arrange},
     cut::Cut,
     export::File,
-    files::Batch,
     import::Imported,
     maps::COLOR,
     names::a_few,
@@ -22,6 +21,7 @@ use crate::{
     paint::Easel,
     place::{PageLimit, Placed, Together},
     prepare::{Sprite, prepare},
+    rebuild::Ledger,
     scaling::Scaling,
     stable::Earlier,
     stored::Recipe,
@@ -40,22 +40,33 @@ pub fn pack(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Summary, Error> {
-    pack_paths(&inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(), output.as_ref(), settings, progress)
+    pack_paths(
+        &inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
+        output.as_ref(),
+        settings,
+        &Ledger::default(),
+        progress,
+    )
 }
 
-fn pack_paths(inputs: &[&Path], output: &Path, settings: &Settings, progress: &dyn Progress) -> Result<Summary, Error> {
+pub(crate) fn pack_paths(
+    inputs: &[&Path],
+    output: &Path,
+    settings: &Settings,
+    ledger: &Ledger,
+    progress: &dyn Progress,
+) -> Result<Summary, Error> {
     settings.check()?;
     let variants = variants(output, &settings.format.exporter().constrain(settings)?)?;
     let own_output = variants.iter().flat_map(|variant| variant.output.earlier_files()).collect();
 
-    let packed = variants.iter().map(|variant| pack_variant(inputs, variant, &own_output, progress));
+    let packed = variants.iter().map(|variant| pack_variant(inputs, variant, &own_output, ledger, progress));
     let packed: Vec<Packed> = packed.collect::<Result<_, _>>()?;
-    let mut batch = Batch::default();
-    packed.iter().flat_map(|packed| &packed.plan.files).try_for_each(|(path, bytes)| batch.stage(path, bytes))?;
-    batch.commit()?;
+    let files = packed.iter().flat_map(|packed| &packed.plan.files);
+    ledger.write(&files.map(|(path, bytes)| (path.as_path(), bytes.as_slice())).collect::<Vec<_>>())?;
 
     let summaries = variants.iter().zip(packed).map(|(variant, Packed { mut summary, plan })| {
-        summary.notes.extend(variant.output.tidy(&plan.left_over));
+        summary.notes.extend(variant.output.tidy(&plan.left_over, ledger));
         summary
     });
     let mut summary = summaries.reduce(Summary::with_variant).expect("there is always a variant");
@@ -73,22 +84,23 @@ fn pack_variant(
     inputs: &[&Path],
     Variant { settings, output }: &Variant,
     own_output: &HashSet<PathBuf>,
+    ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Packed, Error> {
     let exporter = settings.format.exporter();
     let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding))?;
 
-    let mut prepared = prepare(inputs, own_output, settings, limit, progress)?;
+    let mut prepared = prepare(inputs, own_output, settings, limit, ledger, progress)?;
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
     let together = kept_together(&prepared, settings);
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     let earlier = settings.stable.then(|| Earlier::read(&output.path, names, &mut prepared.notes)).flatten();
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
     let Arranged { cut, placed, as_rectangles, note } =
-        arrange(&mut sprites, &together, earlier.as_ref(), settings, progress)?;
+        arrange(&mut sprites, &together, earlier.as_ref(), settings, ledger, progress)?;
     let atlas = manifest(&prepared, &cut, &placed, output, settings);
     let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
-    let pages = paint_pages(&cut, &placed, &atlas, settings, progress)?;
+    let pages = paint_pages(&cut, &placed, &atlas, settings, ledger, progress)?;
     let plan = output.plan(texts, pages, &prepared.files)?;
 
     let summary = Summary::of(&atlas, &output.path);
@@ -132,6 +144,7 @@ fn paint_pages(
     placed: &Placed,
     atlas: &Atlas,
     settings: &Settings,
+    ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Vec<File>, Error> {
     progress.begin(Stage::Paint, placed.pages.len());
@@ -144,7 +157,7 @@ fn paint_pages(
         for (map, name) in &page.images {
             files.push(File {
                 name: name.clone(),
-                bytes: encode_png(&easel.paint(map, &settings.paint), PngKind::Marked)?,
+                bytes: encode_png_cached(&easel.paint(map, &settings.paint), PngKind::Marked, ledger)?,
             });
         }
         progress.step();

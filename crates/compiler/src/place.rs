@@ -11,6 +11,7 @@ use crate::{
     gather::{Gathered, gather},
     names::a_few,
     orientation::Orientation,
+    rebuild::Ledger,
     stable::{Earlier, Stays},
     unions::Unions,
 };
@@ -111,9 +112,16 @@ impl Together {
 
 /// Places the cut, or one with some patches stored twice if that keeps sprites on one page and costs little.
 /// A turned rectangle is turned by `quarters`.
-pub(crate) fn place(cut: Cut, together: &[Together], options: &Options, quarters: u8) -> Result<(Cut, Placed), Error> {
+pub(crate) fn place(
+    cut: Cut,
+    together: &[Together],
+    options: &Options,
+    quarters: u8,
+    ledger: &Ledger,
+) -> Result<(Cut, Placed), Error> {
     let limit = PageLimit::of(options)?;
-    let place_sets = |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, None, options, limit, quarters);
+    let place_sets =
+        |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, None, options, limit, quarters, ledger);
     let mut together: Vec<&Together> = together.iter().collect();
     let placed = loop {
         let sets: Vec<_> = together.iter().map(|set| set.patches(&cut)).collect();
@@ -163,7 +171,8 @@ pub(crate) fn amend(
     let mut sets: Vec<_> = together.iter().map(|set| set.patches(cut)).collect();
     sets.retain(|set| set.array_windows().all(|&[a, b]| afresh.spots[a].page == afresh.spots[b].page));
     let stays = Some(earlier.stays(cut)).filter(|stays| !stays.ranked.is_empty())?;
-    place_sets(&cut.patches, &sets, Some(&stays), options, PageLimit::of(options).ok()?, quarters).ok()
+    place_sets(&cut.patches, &sets, Some(&stays), options, PageLimit::of(options).ok()?, quarters, &Ledger::default())
+        .ok()
 }
 
 /// The patches of each set share a page.
@@ -174,6 +183,7 @@ fn place_sets(
     options: &Options,
     limit: PageLimit,
     quarters: u8,
+    ledger: &Ledger,
 ) -> Result<Placed, layout::Error> {
     let groups = groups(patches.len(), sets);
     let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
@@ -194,7 +204,7 @@ fn place_sets(
             false => Orientation { mirrored: false, turns: quarters * (pose.turns % 2) },
         };
         let nest = match stays {
-            None => layout::nest(&shapes, options)?,
+            None => ledger.nest(&shapes, options)?,
             Some(Stays { pages, ranked }) => {
                 let wishes = ranked.iter().filter_map(|stay| {
                     let pose = stay.pose(ring_before(&patches[stay.patch], items[stay.patch].size, stay.orientation));
@@ -206,7 +216,7 @@ fn place_sets(
         let poses = nest.poses.iter().map(|p| (p.page, [p.x, p.y], orientation(p)));
         (nest.pages, poses.collect())
     } else {
-        let layout = layout::pack(&items, options)?;
+        let layout = ledger.pack(&items, options)?;
         let poses = layout
             .places
             .iter()

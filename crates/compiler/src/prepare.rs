@@ -17,6 +17,7 @@ use crate::{
     import::{Imported, Source, import},
     maps::{Maps, NORMAL},
     place::PageLimit,
+    rebuild::Ledger,
     scaling::Scaling,
 };
 
@@ -43,16 +44,18 @@ pub(crate) fn prepare(
     own_output: &HashSet<PathBuf>,
     settings: &Settings,
     limit: PageLimit,
+    ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Imported<Sprite>, Error> {
     let (rules, pictures) = (&settings.sprites, Pictures::default());
     let keep = |source| prepare_one(source, settings, limit, &pictures);
-    let mut prepared = import(inputs, own_output, &settings.import, progress, keep)?;
+    let mut prepared = import(inputs, own_output, &settings.import, ledger, progress, keep)?;
     if let Some(scaling) = Scaling::of(settings) {
         scaling.markup(&mut prepared.animations);
     }
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     prepared.notes.extend(Rule::unused(&rules.pivot, "pivot", names.clone()));
+    prepared.notes.extend(Rule::unused(&rules.trim_rules, "trim", names.clone()));
     prepared.notes.extend(Rule::unused(&rules.borders, "borders", names));
     Ok(prepared)
 }
@@ -75,7 +78,7 @@ fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: 
         size = Size::new(maps.color.width(), maps.color.height());
     }
 
-    let trimmed = rules.trim && borders.is_none();
+    let trimmed = Rule::find(&rules.trim_rules, &name).unwrap_or(rules.trim) && borders.is_none();
     let visible = maps.bounds_above(if trimmed { rules.trim_threshold } else { 0 });
     // In other formats even a blank sprite is a piece: one clear texel.
     let blank = visible.is_empty() && settings.format.exporter().holds_everything();

@@ -19,6 +19,18 @@ impl Canvas {
         rows.finish()
     }
 
+    /// A canvas of this size with `visible` at `x, y`, if it fits there.
+    /// The parts must be another canvas's [`visible`](Self::visible) pixels and their [`bounds`](Self::bounds).
+    pub fn with_margins([width, height]: [u32; 2], [x, y]: [u32; 2], visible: Image) -> Option<Self> {
+        let fits = x.checked_add(visible.width())? <= width && y.checked_add(visible.height())? <= height;
+        fits.then(|| Self { width, height, bounds: Rect::new(x, y, visible.width(), visible.height()), visible })
+    }
+
+    /// The pixels within the [`bounds`](Self::bounds).
+    pub fn visible(&self) -> &Image {
+        &self.visible
+    }
+
     /// The number of columns, margins included.
     pub fn width(&self) -> u32 {
         self.width

@@ -38,8 +38,29 @@ pub fn is_marked(head: &[u8]) -> bool {
     head.get(37..).and_then(|chunk| chunk.strip_prefix(b"tEXt")).is_some_and(|text| text.starts_with(MARK))
 }
 
+/// Keeps encoded bands of rows, so that an image which differs in a few rows is soon encoded again. `&()` keeps none.
+pub trait BandCache: Sync {
+    /// What `encode` gives, which depends on the two parts of `input` alone.
+    fn band(
+        &self,
+        input: [&[u8]; 2],
+        encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>,
+    ) -> Result<Vec<u8>, EncodeError>;
+}
+
+impl BandCache for () {
+    fn band(&self, _: [&[u8]; 2], encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>) -> Result<Vec<u8>, EncodeError> {
+        encode()
+    }
+}
+
 /// The image as an 8-bit RGBA PNG file.
 pub fn encode_png(image: &Image, kind: PngKind) -> Result<Vec<u8>, EncodeError> {
+    encode_png_cached(image, kind, &())
+}
+
+/// The same bytes as [`encode_png`] gives, sooner if the cache knows some of the bands.
+pub fn encode_png_cached(image: &Image, kind: PngKind, cache: &dyn BandCache) -> Result<Vec<u8>, EncodeError> {
     let failed = |error: png::EncodingError| EncodeError(error.to_string());
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
@@ -49,10 +70,10 @@ pub fn encode_png(image: &Image, kind: PngKind) -> Result<Vec<u8>, EncodeError> 
         writer.write_chunk(png::chunk::tEXt, MARK).map_err(failed)?;
     }
 
-    let (filter, band_rows) = (Filter::best_for(image)?, rows_in(image, BAND_BYTES));
+    let (filter, band_rows) = (Filter::best_for(image, cache)?, rows_in(image, BAND_BYTES));
     let bands: Vec<Band> = (0..image.height().div_ceil(band_rows))
         .into_par_iter()
-        .map(|band| Band::of(image, band * band_rows..image.height().min((band + 1) * band_rows), filter))
+        .map(|band| Band::of(image, band * band_rows..image.height().min((band + 1) * band_rows), filter, cache))
         .collect::<Result<_, _>>()?;
 
     let mut checksum = 1;
@@ -88,7 +109,20 @@ struct Band {
 }
 
 impl Band {
-    fn of(image: &Image, rows: Range<u32>, filter: Filter) -> Result<Self, EncodeError> {
+    fn of(image: &Image, rows: Range<u32>, filter: Filter, cache: &dyn BandCache) -> Result<Self, EncodeError> {
+        let row_bytes = image.width() as usize * 4;
+        // A filter may read the row above.
+        let pixels = &image.bytes()[rows.start.saturating_sub(1) as usize * row_bytes..rows.end as usize * row_bytes];
+        let shape = [image.width(), rows.end - rows.start, filter as u32].map(u32::to_le_bytes);
+        let mut deflated =
+            cache.band([shape.as_flattened(), pixels], &|| Self::deflate(image, rows.clone(), filter))?;
+        let adler = *deflated.last_chunk().ok_or_else(|| EncodeError("the cache gave no band".into()))?;
+        deflated.truncate(deflated.len() - adler.len());
+        Ok(Self { deflated, adler: u32::from_le_bytes(adler), length: (rows.len() * (row_bytes + 1)) as u64 })
+    }
+
+    /// The deflated rows, and then their checksum.
+    fn deflate(image: &Image, rows: Range<u32>, filter: Filter) -> Result<Vec<u8>, EncodeError> {
         let filtered = filter.apply(image, rows);
         let mut stream = Deflate::new(LEVEL, false, 15);
         let mut deflated = vec![0; zlib_rs::compress_bound(filtered.len()) + 16];
@@ -96,8 +130,9 @@ impl Band {
         let flushed = stream.compress(&filtered, &mut deflated, DeflateFlush::SyncFlush);
         flushed.map_err(|error| EncodeError(error.as_str().into()))?;
         deflated.truncate(stream.total_out() as usize);
+        deflated.extend(adler32::adler32(1, &filtered).to_le_bytes());
         deflated.shrink_to_fit();
-        Ok(Self { deflated, adler: adler32::adler32(1, &filtered), length: filtered.len() as u64 })
+        Ok(deflated)
     }
 }
 
@@ -111,12 +146,12 @@ enum Filter {
 
 impl Filter {
     /// The one that does better on a few strips, spread over the image.
-    fn best_for(image: &Image) -> Result<Self, EncodeError> {
+    fn best_for(image: &Image, cache: &dyn BandCache) -> Result<Self, EncodeError> {
         let strips = (image.bytes().len() / BAND_BYTES).clamp(1, 8) as u32;
         let rows = rows_in(image, BAND_BYTES / 8).min(image.height().div_ceil(4));
         let cost = |filter| -> Result<usize, EncodeError> {
             let tops = (0..strips).map(|strip| (image.height() - rows) / (2 * strips) * (2 * strip + 1));
-            tops.map(|top| Ok(Band::of(image, top..top + rows, filter)?.deflated.len())).sum()
+            tops.map(|top| Ok(Band::of(image, top..top + rows, filter, cache)?.deflated.len())).sum()
         };
         let (plain, up) = rayon::join(|| cost(Self::None), || cost(Self::Up));
         Ok(if up? < plain? { Self::Up } else { Self::None })

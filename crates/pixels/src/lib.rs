@@ -22,7 +22,7 @@ mod scale;
 
 pub use canvas::Canvas;
 pub use decode::{DecodeError, Frame, Frames, MAX_PIXELS, MAX_SIDE, decode, decode_still};
-pub use encode::{EncodeError, PngKind, encode_jpeg, encode_png, is_marked};
+pub use encode::{BandCache, EncodeError, PngKind, encode_jpeg, encode_png, encode_png_cached, is_marked};
 pub use format::Format;
 pub use image::{CLEAR, Image, Rgba, premultiplied};
 pub use rect::Rect;

@@ -27,11 +27,7 @@ pub use summary::{BakeSummary, BakedMaterial, ModelSummary};
 use ties::Ties;
 use wardrobe::Wardrobe;
 
-use crate::{
-    BakeSettings, Error, Fault, Progress, Rule, Stage,
-    files::{self, Batch},
-    names::a_few,
-};
+use crate::{BakeSettings, Error, Fault, Progress, Rule, Stage, files, names::a_few, rebuild::Ledger};
 
 /// An atlas is worth a note when the model has grown by more than this.
 const NOTABLE_GROWTH: f64 = 1.25;
@@ -55,7 +51,16 @@ pub fn bake(
     settings: &BakeSettings,
     progress: &dyn Progress,
 ) -> Result<BakeSummary, Error> {
-    let (path, output) = (model.as_ref(), output.as_ref());
+    bake_into(model.as_ref(), output.as_ref(), settings, &Ledger::default(), progress)
+}
+
+pub(crate) fn bake_into(
+    path: &Path,
+    output: &Path,
+    settings: &BakeSettings,
+    ledger: &Ledger,
+    progress: &dyn Progress,
+) -> Result<BakeSummary, Error> {
     settings.check()?;
     if !output.extension().is_some_and(|given| ["glb", "vrm"].iter().any(|wanted| given.eq_ignore_ascii_case(wanted))) {
         return Err(Error::Settings(format!("{}: name an output that ends in .glb or .vrm", output.display())));
@@ -66,9 +71,7 @@ pub fn bake(
         return Err(Fault::new(output, "is the source, which is never changed; choose another -o").into());
     }
     let (glb, summary) = bake_model(path, &model, settings, progress)?;
-    let mut batch = Batch::default();
-    batch.stage(output, &glb)?;
-    batch.commit()?;
+    ledger.write(&[(output, &glb)])?;
     Ok(summary)
 }
 

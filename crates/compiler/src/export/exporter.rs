@@ -116,6 +116,7 @@ impl Exporter {
         let mut settings = settings.clone();
         settings.pages.no_rotate |= !turns;
         settings.sprites.trim &= self.can(Can::Trim);
+        settings.sprites.trim_rules.retain(|_| self.can(Can::Trim));
         Ok(settings)
     }
 

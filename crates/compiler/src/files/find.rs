@@ -47,6 +47,21 @@ pub(crate) fn list(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf>
     files.map(move |file| if here { file.components().skip(1).collect() } else { file })
 }
 
+/// The folders in which a new file may join an input.
+pub(crate) fn folders(input: &Path) -> Vec<PathBuf> {
+    if input.is_file() {
+        return Vec::new();
+    }
+    let top = input.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+    let entries = WalkDir::new(top).follow_links(true).into_iter();
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.file_name())).flatten();
+    entries.filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
+}
+
+pub(crate) fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
 pub(crate) fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }

@@ -60,6 +60,11 @@ pub(crate) fn is_compiled(path: &Path) -> bool {
     Opened::new(path).is_ok_and(|file| is_marked(file.head()))
 }
 
+/// Whether there is a file at `path` with these very bytes.
+pub(crate) fn holds_exactly(path: &Path, bytes: &[u8]) -> bool {
+    path.is_file() && size_of(path) == bytes.len() as u64 && std::fs::read(path).is_ok_and(|found| found == bytes)
+}
+
 /// The model with the buffers and images that it names.
 pub(crate) fn read_model(path: &Path, allow_outside: bool) -> Result<Model<'static>, Fault> {
     let mut options = OpenOptions::default();

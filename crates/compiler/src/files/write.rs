@@ -6,7 +6,12 @@ use std::{
 
 use tempfile::TempPath;
 
+use super::{Lock, holds_exactly};
 use crate::Error;
+
+const STAGED_PREFIX: &str = ".marquetry-";
+/// How many random letters and digits follow it.
+const STAGED_LETTERS: usize = 6;
 
 /// Files that are written under hidden names, and take their places only when all of them are whole.
 /// Dropping a batch leaves the earlier files as they were.
@@ -44,9 +49,32 @@ fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
     // Created in the ordinary way, since tempfile's own would be readable by the owner alone.
-    let mut file = tempfile::Builder::new().prefix(".marquetry-").make_in(folder, |path| fs::File::create_new(path))?;
+    let mut names = tempfile::Builder::new();
+    let mut file =
+        names.prefix(STAGED_PREFIX).rand_bytes(STAGED_LETTERS).make_in(folder, |path| fs::File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
     Ok(file.into_temp_path())
+}
+
+pub(super) fn is_staged(path: &Path) -> bool {
+    let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(STAGED_PREFIX));
+    random.is_some_and(|random| random.len() == STAGED_LETTERS && random.chars().all(|c| c.is_ascii_alphanumeric()))
+}
+
+/// Writes one file whole, unless it has these bytes already.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if holds_exactly(path, bytes) {
+        return Ok(());
+    }
+    let lock = Lock::beside(path);
+    lock.sweep(path.parent().unwrap_or(Path::new("")));
+    let mut batch = Batch::default();
+    batch.stage(path, bytes)?;
+    batch.commit()
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
 }
 
 /// Removes a file, unless it is gone already.

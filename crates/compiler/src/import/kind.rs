@@ -1,7 +1,7 @@
 use marquetry_aseprite::is_aseprite;
 use marquetry_pixels::{Format, is_marked};
 
-use crate::files::Found;
+use crate::files::{Found, Opened};
 
 /// Art that a user may expect in the atlas, so that passing it over deserves a note.
 const UNREAD_ART: [&str; 12] = ["avif", "dds", "exr", "heic", "jxl", "kra", "ktx2", "psd", "svg", "tif", "tiff", "xcf"];
@@ -31,4 +31,14 @@ impl Kind {
             _ => Self::NoArt,
         }
     }
+}
+
+/// Whether the file is art that is packed.
+pub(crate) fn gives_sprites(file: &Found) -> bool {
+    Opened::new(&file.path).is_ok_and(|opened| is_art(file, opened.head()))
+}
+
+/// The same, by the file's first bytes.
+pub(crate) fn is_art(file: &Found, head: &[u8]) -> bool {
+    matches!(Kind::of(file, head), Kind::Raster | Kind::Aseprite)
 }

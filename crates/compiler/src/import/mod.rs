@@ -1,6 +1,7 @@
 //! From files to sprites and animations. A format's oddities end here.
 
 mod aseprite;
+mod exclude;
 mod kind;
 mod nine_patch;
 mod pairs;
@@ -14,7 +15,9 @@ use std::{
 };
 
 pub use aseprite::TakenLayer;
+pub(crate) use exclude::exclude;
 use kind::Kind;
+pub(crate) use kind::{gives_sprites, is_art};
 use marquetry_atlas::{Animation, Borders};
 use marquetry_pixels::Canvas;
 use pairs::Paired;
@@ -27,6 +30,7 @@ use crate::{
     files::{self, Found},
     maps::Maps,
     names::{a_few, natural_order},
+    rebuild::Ledger,
 };
 
 /// One sprite as the artist drew it.
@@ -67,6 +71,7 @@ pub(crate) fn import<T: Send>(
     inputs: &[&Path],
     own_output: &HashSet<PathBuf>,
     settings: &ImportSettings,
+    ledger: &Ledger,
     progress: &dyn Progress,
     keep: impl Fn(Source) -> Result<T, String> + Sync,
 ) -> Result<Imported<T>, Error> {
@@ -74,13 +79,14 @@ pub(crate) fn import<T: Send>(
     found.retain(|file| !own_output.contains(&file.real_path) || file.direct && files::is_art(&file.path));
     found.par_sort_by(|a, b| natural_order(&a.name, &b.name).then_with(|| a.real_path.cmp(&b.real_path)));
     found.dedup_by(|a, b| a.name == b.name && a.real_path == b.real_path);
-    let mut notes = Vec::new();
+    let mut notes = exclude(&mut found, &settings.exclude);
     let paired = pairs::pair(&found, &settings.layers.map, &mut notes, &mut faults);
 
     progress.begin(Stage::Read, paired.len());
     let only_layers =
         settings.layers.only_layers.iter().map(|glob| Rule::matching(glob, ())).collect::<Result<_, _>>()?;
-    let reader = Reader { settings, only_layers, names: found.iter().map(|file| file.name.as_str()).collect(), keep };
+    let reader =
+        Reader { settings, ledger, only_layers, names: found.iter().map(|file| file.name.as_str()).collect(), keep };
     let outcomes: Vec<_> = paired.par_iter().map(|paired| reader.read(paired)).inspect(|_| progress.step()).collect();
 
     let (mut sprites, mut animations, mut stills, mut layers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

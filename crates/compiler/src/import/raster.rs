@@ -44,7 +44,12 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             Ok(frame)
         };
         let first = next()?.ok_or_else(|| DecodeError::Empty.to_string())?;
-        let Some(second) = next()? else { return self.still(file, first.0, map_files) };
+        let Some(second) = next()? else {
+            if map_files.is_empty() {
+                self.ledger.keep_still(bytes, &first.0.color);
+            }
+            return self.still(file, first.0, map_files);
+        };
 
         let mut sprites = Vec::new();
         let mut animation = Animation::new(name, Vec::new());
@@ -59,7 +64,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
         Ok(Contents { sprites, animations: vec![animation], ..Contents::default() })
     }
 
-    fn still(&self, file: &Found, maps: Maps<Canvas>, map_files: &[MapFile]) -> Result<Contents<T>, String> {
+    pub(super) fn still(&self, file: &Found, maps: Maps<Canvas>, map_files: &[MapFile]) -> Result<Contents<T>, String> {
         let name = &file.name;
         if let Some(cell) = Rule::find(&self.settings.cell, name) {
             check_sizes(&maps, map_files)?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use marquetry_atlas::Animation;
 
 use super::{Kept, Source, TakenLayer, kind::Kind, pairs::Paired, raster};
-use crate::{Fault, ImportSettings, Rule, files::Opened};
+use crate::{Fault, ImportSettings, Rule, files::Opened, maps::Maps, rebuild::Ledger};
 
 /// What one file holds.
 pub(super) struct Contents<T> {
@@ -28,6 +28,7 @@ pub(super) enum Outcome<T> {
 
 pub(super) struct Reader<'a, F> {
     pub(super) settings: &'a ImportSettings,
+    pub(super) ledger: &'a Ledger,
     pub(super) only_layers: Vec<Rule<()>>,
     /// The names of all files, since a file's meaning may depend on its neighbours.
     pub(super) names: HashSet<&'a str>,
@@ -36,11 +37,17 @@ pub(super) struct Reader<'a, F> {
 
 impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
     pub(super) fn read(&self, &Paired { file, ref maps }: &Paired) -> Result<Outcome<T>, Fault> {
+        let misnamed = file.name.contains(char::REPLACEMENT_CHARACTER);
+        if maps.is_empty()
+            && !misnamed
+            && let Some(canvas) = self.ledger.recall_still(file)
+        {
+            let contents = self.still(file, Maps::of_color(canvas), &[]);
+            return contents.map(Outcome::Read).map_err(|message| Fault::new(&file.path, message));
+        }
         let opened = Opened::new(&file.path)?;
         let contents = match Kind::of(file, opened.head()) {
-            Kind::Raster | Kind::Aseprite if file.name.contains(char::REPLACEMENT_CHARACTER) => {
-                Err("its name is not valid Unicode; rename it".into())
-            }
+            Kind::Raster | Kind::Aseprite if misnamed => Err("its name is not valid Unicode; rename it".into()),
             Kind::Aseprite => self.aseprite(&file.name, &opened.read_all()?),
             Kind::Raster => {
                 let maps = maps.iter().map(|&(map, file)| {

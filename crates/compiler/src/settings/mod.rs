@@ -120,6 +120,10 @@ pub enum Mode {
 #[derive(Args, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ImportSettings {
+    /// Leave out the files that match by their name, with or without its extension, or by a folder above them
+    #[arg(long, value_name = "GLOB", value_parser = Rule::names)]
+    pub exclude: Vec<Rule<()>>,
+
     /// Cut sheets into cells of this size, named SHEET/0, SHEET/1 ... row by row
     #[arg(long, value_name = "[GLOB=]WxH", value_parser = Rule::parser(values::size))]
     pub cell: Vec<Rule<Size>>,
@@ -144,6 +148,7 @@ pub struct ImportSettings {
 impl Default for ImportSettings {
     fn default() -> Self {
         Self {
+            exclude: Vec::new(),
             cell: Vec::new(),
             fps: Vec::new(),
             keep_extensions: false,
@@ -160,6 +165,10 @@ pub struct SpriteSettings {
     /// Whether transparent margins are left out.
     #[arg(long = "no-trim", action = ArgAction::SetFalse, help = "Keep transparent margins")]
     pub trim: bool,
+
+    /// Whether to leave out transparent margins: true or false. A rule that matches counts for more than --no-trim
+    #[arg(long = "trim", value_name = "[GLOB=]BOOL", value_parser = Rule::parser(values::truth))]
+    pub trim_rules: Vec<Rule<bool>>,
 
     /// Trim margins whose alpha is at most this, from 0 to 255
     #[arg(long, value_name = "ALPHA", default_value_t = 0, conflicts_with = "trim")]
@@ -186,6 +195,7 @@ impl Default for SpriteSettings {
     fn default() -> Self {
         Self {
             trim: true,
+            trim_rules: Vec::new(),
             trim_threshold: 0,
             pivot: Vec::new(),
             borders: Vec::new(),

@@ -74,6 +74,10 @@ pub(super) fn number(text: &str) -> Result<f32, String> {
     text.trim().parse().map_err(|_| "expected a number such as 12 or 7.5".into())
 }
 
+pub(super) fn truth(text: &str) -> Result<bool, String> {
+    text.trim().to_lowercase().parse().map_err(|_| "expected true or false".into())
+}
+
 /// Names the values of an enum from a crate that knows nothing of command lines.
 pub(super) fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|text| {

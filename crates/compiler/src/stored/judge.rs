@@ -8,6 +8,7 @@ use super::{
     redraw::{Redrawn, redraw},
 };
 use crate::{
+    Rule,
     cut::dice::distance,
     maps::{self, COLOR, Maps},
 };
@@ -22,6 +23,7 @@ pub(super) struct MapPages<'a> {
 pub(super) struct Judge<'a> {
     pub(super) maps: Vec<MapPages<'a>>,
     pub(super) recipe: Recipe,
+    pub(super) trim_rules: Vec<Rule<bool>>,
     /// Whether the format could hold any map, so that one which is missing is a fault.
     pub(super) holds_all_maps: bool,
 }
@@ -37,7 +39,9 @@ impl Judge<'_> {
         if [width, height] != [whole.width, whole.height] {
             return Err(format!("is {width}x{height}, but its source is {}x{}", whole.width, whole.height));
         }
-        let kept = source.bounds_above(if sprite.borders.is_some() { 0 } else { self.recipe.trim_threshold });
+        let trimmed =
+            sprite.borders.is_none() && Rule::find(&self.trim_rules, &sprite.name).unwrap_or(!self.recipe.no_trim);
+        let kept = source.bounds_above(if trimmed { self.recipe.trim_threshold } else { 0 });
         let says = |canvas: &Canvas| !kept.is_empty() && !canvas.crop(kept).bounds_above(0).is_empty();
         let is_stored = |map| self.maps.iter().any(|stored| stored.map == map);
         if let Some((map, _)) = source
@@ -48,8 +52,7 @@ impl Judge<'_> {
         }
 
         // Untrimmed, a further map's neutral ground is stored too.
-        let untrimmed = (sprite.borders.is_some() || self.recipe.no_trim) && !kept.is_empty();
-        let kept = if untrimmed { whole } else { kept };
+        let kept = if trimmed || kept.is_empty() { kept } else { whole };
         for stored @ &MapPages { map, alpha, .. } in &self.maps {
             let own = source.get(map).filter(|canvas| map == COLOR || !canvas.crop(kept).bounds_above(0).is_empty());
             let expected = Expected { map, own, color: &source.color, kept, alpha };

@@ -12,6 +12,7 @@ use crate::{
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Recipe {
+    exclude: Vec<Option<String>>,
     cell: Vec<CellRule>,
     keep_extensions: bool,
     no_markup: bool,
@@ -22,6 +23,7 @@ pub(crate) struct Recipe {
     pub(super) scale: Option<f64>,
     pub(super) scale_filter: ScaleFilter,
     pub(super) no_trim: bool,
+    trim: Vec<TrimRule>,
     pub(super) trim_threshold: u8,
     pub(super) hit_threshold: u8,
     pub(super) tolerance: u8,
@@ -43,6 +45,13 @@ struct LayerRule {
     role: String,
 }
 
+#[derive(Serialize, Deserialize)]
+struct TrimRule {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    glob: Option<String>,
+    trim: bool,
+}
+
 impl Recipe {
     pub(crate) fn of(settings: &Settings) -> Self {
         let cell = settings.import.cell.iter();
@@ -53,7 +62,10 @@ impl Recipe {
             .layer
             .iter()
             .map(|rule| LayerRule { glob: rule.glob().map(Into::into), role: rule.value.to_string() });
+        let trim = settings.sprites.trim_rules.iter();
+        let trim = trim.map(|rule| TrimRule { glob: rule.glob().map(Into::into), trim: rule.value });
         Self {
+            exclude: settings.import.exclude.iter().map(|rule| rule.glob().map(Into::into)).collect(),
             cell: cell.collect(),
             keep_extensions: settings.import.keep_extensions,
             no_markup: !layers.markup,
@@ -64,6 +76,7 @@ impl Recipe {
             scale: Scaling::of(settings).map(|scaling| scaling.factor),
             scale_filter: Scaling::of(settings).map(|scaling| scaling.filter).unwrap_or_default(),
             no_trim: !settings.sprites.trim,
+            trim: trim.collect(),
             trim_threshold: if settings.sprites.trim { settings.sprites.trim_threshold } else { 0 },
             hit_threshold: settings.sprites.hit_threshold,
             tolerance: settings.dice.tolerance.unwrap_or(0),
@@ -92,6 +105,10 @@ impl Recipe {
         }
     }
 
+    pub(super) fn trim_rules(&self) -> Result<Vec<Rule<bool>>, Error> {
+        self.trim.iter().map(|TrimRule { glob, trim }| rule(glob, *trim)).collect()
+    }
+
     pub(super) fn import_settings(&self) -> Result<ImportSettings, Error> {
         let cell = self.cell.iter().map(|CellRule { glob, size }| rule(glob, Size::new(size[0], size[1])));
         let layer = self.layer.iter().map(|LayerRule { glob, role }| rule(glob, role.parse()?));
@@ -103,6 +120,7 @@ impl Recipe {
             map: self.map.iter().map(|map| map.parse()).collect::<Result<_, _>>()?,
         };
         Ok(ImportSettings {
+            exclude: self.exclude.iter().map(|glob| rule(glob, ())).collect::<Result<_, _>>()?,
             cell: cell.collect::<Result<_, _>>()?,
             keep_extensions: self.keep_extensions,
             fps: Vec::new(),

@@ -8,7 +8,13 @@ use marquetry_pixels::{Format, PngKind, encode_png};
 use rayon::prelude::*;
 
 use super::{StoredAtlas, redraw::redraw};
-use crate::{Error, Fault, Progress, Stage, error::refuse, files::Batch, maps::COLOR, names::stays_inside};
+use crate::{
+    Error, Fault, Progress, Stage,
+    error::refuse,
+    files::{Batch, Lock},
+    maps::COLOR,
+    names::stays_inside,
+};
 
 impl StoredAtlas {
     /// Writes each sprite as `folder/NAME.png`, at its canvas's size and with straight alpha.
@@ -27,6 +33,7 @@ impl StoredAtlas {
         self.guard(paths.iter().map(PathBuf::as_path))?;
 
         let pages = self.decode_pages(map)?;
+        let _lock = Lock::on_folder(folder.as_ref());
         progress.begin(Stage::Unpack, sprites.len());
         let batches = sprites.par_iter().zip(&paths).try_fold(Batch::default, |mut batch, (sprite, path)| {
             let mut image = redraw(sprite, &pages).image;

@@ -12,6 +12,7 @@ use crate::{
     export::libgdx,
     import::{Source, import},
     names::natural_order,
+    rebuild::Ledger,
 };
 
 /// How an atlas compares with its sources.
@@ -68,14 +69,17 @@ impl StoredAtlas {
         };
         let recipe = Recipe::from_atlas(&self.atlas).map_err(|error| damaged(&error))?;
         let settings = recipe.import_settings().map_err(|error| damaged(&error))?;
+        let trim_rules = recipe.trim_rules().map_err(|error| damaged(&error))?;
         let scaling = recipe.scaling().map_err(|error| damaged(&error))?;
         let maps = self.atlas.pages.iter().take(1).flat_map(|page| page.images.keys());
         let maps = maps.map(|map| Ok(MapPages { map, alpha: self.alpha_of(map), pages: self.decode_pages(map)? }));
-        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, holds_all_maps: !self.foreign };
+        let judge =
+            Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, trim_rules, holds_all_maps: !self.foreign };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
-        let mut compared = import(&inputs, &self.own_files(), &settings, progress, |mut source: Source| {
+        let (own_files, ledger) = (self.own_files(), Ledger::default());
+        let mut compared = import(&inputs, &own_files, &settings, &ledger, progress, |mut source: Source| {
             if let Some(scaling) = scaling {
                 source.maps = scaling.maps(&source.maps)?;
             }

@@ -1,0 +1,84 @@
+//! A first project file for a folder.
+
+use std::{collections::BTreeSet, path::Path};
+
+use toml_edit::Value;
+
+use super::VERSION;
+use crate::{files, import};
+
+const OUTPUT_FOLDER: &str = "build";
+/// These hold what tools have made or fetched.
+const PASSED_OVER: [&str; 6] = [OUTPUT_FOLDER, "dist", "library", "node_modules", "out", "target"];
+
+const HEAD: &str = r#"# `marquetry build` builds all of this, and `marquetry build --watch` keeps it built.
+# The keys are the flags of `marquetry pack --help` and `marquetry bake --help`. Paths start from this file.
+"#;
+
+const DEFAULTS: &str = r#"
+# What every atlas starts from.
+[defaults.atlas]
+# format = "pixi"
+# max-size = 2048
+# exclude = ["drafts", "*_old"]
+
+# Rules go by globs of names, and the last match counts.
+# pivot = { "*" = "bottom", "ui/*" = "center" }
+# borders = { "ui/button*" = [8, 6, 8, 10] }
+# trim = { "tiles/*" = false }
+# fps = { "*/run" = 15 }
+# layer = { "sketch*" = "skip" }
+"#;
+
+/// An atlas for each folder with art in it, one for the loose art beside them, and a bake of each model.
+pub(super) fn text(folder: &Path) -> String {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let found = files::find(&[folder]).0;
+    let relative = |file: &files::Found| {
+        let path = file.path.strip_prefix(folder).unwrap_or(&file.path);
+        path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    };
+    let is_made = |path: &str| path.split_once('/').is_some_and(|(top, _)| PASSED_OVER.contains(&&*top.to_lowercase()));
+    let found: Vec<_> = found.iter().map(|file| (relative(file), file)).filter(|(path, _)| !is_made(path)).collect();
+    let ends_in = |path: &str, ending: &str| path.to_lowercase().ends_with(ending);
+    let models = found.iter().filter(|(path, _)| [".glb", ".gltf", ".vrm"].iter().any(|ending| ends_in(path, ending)));
+    let textures: BTreeSet<_> = models
+        .clone()
+        .filter(|(path, _)| ends_in(path, ".gltf"))
+        .filter_map(|(_, file)| files::read_model(&file.path, false).ok())
+        .flat_map(|model| model.files().iter().map(|file| files::real_path(file)).collect::<Vec<_>>())
+        .collect();
+
+    let (mut folders, mut loose) = (BTreeSet::new(), BTreeSet::new());
+    for (path, _) in found.iter().filter(|(_, file)| !textures.contains(&file.real_path) && import::gives_sprites(file))
+    {
+        match path.split_once('/') {
+            Some((top, _)) => folders.insert(top),
+            None => loose.insert(path.as_str()),
+        };
+    }
+
+    let mut text = format!("{HEAD}version = {VERSION}\n{DEFAULTS}");
+    let mut taken = BTreeSet::new();
+    let mut output = |stem: &str, extension: &str| {
+        let stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let mut names = stems.map(|stem| format!("{OUTPUT_FOLDER}/{stem}.{extension}"));
+        Value::from(names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default())
+    };
+    let mut atlases: Vec<(&str, Value)> = folders.iter().map(|&top| (top, Value::from_iter([top]))).collect();
+    atlases.extend((!loose.is_empty()).then(|| ("atlas", Value::from_iter(loose))));
+    let models: BTreeSet<&str> = models.map(|(path, _)| path.as_str()).collect();
+    if atlases.is_empty() && models.is_empty() {
+        text += "\n# No art was found. Put some in this folder, or name another.";
+        atlases.push(("atlas", Value::from_iter(["art"])));
+    }
+    for (stem, inputs) in atlases {
+        text += &format!("\n[[atlas]]\ninputs = {inputs}\noutput = {}\n", output(stem, "json"));
+    }
+    for path in models {
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        let output = output(stem, if ends_in(path, ".vrm") { "vrm" } else { "glb" });
+        text += &format!("\n[[model]]\ninput = {}\noutput = {output}\n", Value::from(path));
+    }
+    text
+}

@@ -1,0 +1,157 @@
+//! Project files: any number of atlases and models, with keys that are the flags' names.
+
+mod init;
+mod keys;
+mod read;
+mod schema;
+mod table;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::{DocumentMut, Item, Value};
+
+use crate::{
+    BakeSettings, Error, Fault, Settings,
+    files::{self, Opened},
+};
+
+/// The newest version of the format. A file that names none has version 1.
+const VERSION: i64 = 1;
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A project file that has been read and found sound.
+///
+/// ```no_run
+/// use marquetry_compiler::Project;
+///
+/// let mut project = Project::open("marquetry.toml")?;
+/// project.set(0, "max-size", Some("2048"))?;
+/// project.save()?;
+/// for job in project.jobs() {
+///     println!("{} files changed", job.build(&())?.changed.len());
+/// }
+/// # Ok::<(), marquetry_compiler::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Project {
+    path: PathBuf,
+    text: String,
+    jobs: Vec<Job>,
+}
+
+/// One `[[atlas]]` or `[[model]]`, with the defaults applied.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub(crate) project: PathBuf,
+    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) output: PathBuf,
+    pub(crate) settings: JobSettings,
+    /// The settings as a command line.
+    pub(crate) flags: Vec<String>,
+}
+
+/// What a job makes, and how.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum JobSettings {
+    /// It [`pack`](crate::pack)s an atlas.
+    Atlas(Box<Settings>),
+    /// It [`bake`](crate::bake())s a model.
+    Model(BakeSettings),
+}
+
+impl Project {
+    /// The usual name of a project file.
+    pub const FILE_NAME: &str = "marquetry.toml";
+
+    /// Reads a project file, or the `marquetry.toml` in a folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let path = &if files::is_folder(path) { path.join(Self::FILE_NAME) } else { path.into() };
+        if !files::exists(path) {
+            return Err(Fault::new(path, "there is no such project file; `marquetry init` writes one").into());
+        }
+        if files::size_of(path) > MAX_BYTES {
+            return Err(Fault::new(path, format!("is beyond the limit of {MAX_BYTES} bytes; split it")).into());
+        }
+        let text = text::decode(&Opened::new(path)?.read_all()?).map_err(|message| Fault::new(path, message))?;
+        Self::from_text(path, text)
+    }
+
+    /// The project that a file at `path` would be with this text. Nothing is read or written.
+    pub fn from_text(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, Error> {
+        let (path, text) = (path.into(), text::with_slashes(text.into()));
+        let jobs = read::jobs(&path, &text).map_err(|mistake| mistake.in_file(&path, &text))?;
+        Ok(Self { path, text, jobs })
+    }
+
+    /// A commented project for the art and the models in a folder. It is not saved yet.
+    pub fn suggest(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_text(folder.as_ref().join(Self::FILE_NAME), init::text(folder.as_ref()))
+    }
+
+    /// The JSON Schema of project files, with each key's type and help.
+    pub fn schema() -> String {
+        format!("{:#}\n", schema::schema())
+    }
+
+    /// Where the file is. Its folder is what the paths in it start from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's text, comments included.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The atlases and then the models, each in the file's order.
+    pub fn jobs(&self) -> &[Job] {
+        &self.jobs
+    }
+
+    /// Gives a key of one of the [`jobs`](Self::jobs) a value, written in TOML, or removes the key.
+    /// Comments stay. If the result would be no sound project, nothing changes.
+    pub fn set(&mut self, job: usize, key: &str, value: Option<&str>) -> Result<(), Error> {
+        let invalid = |error: toml_edit::TomlError| Error::Settings(format!("{key}: {}", error.message()));
+        let mut document: DocumentMut = self.text.parse().map_err(invalid)?;
+        let atlases = self.jobs.iter().filter(|job| matches!(job.settings, JobSettings::Atlas(_))).count();
+        let (list, index) = if job < atlases { ("atlas", job) } else { ("model", job - atlases) };
+        let table = document.get_mut(list).and_then(Item::as_array_of_tables_mut).and_then(|list| list.get_mut(index));
+        let table = table.ok_or_else(|| Error::Settings(format!("the project has no job {job}")))?;
+        match value.map(str::parse::<Value>).transpose().map_err(invalid)? {
+            Some(mut value) => {
+                if let Some(earlier) = table.get(key).and_then(Item::as_value) {
+                    value.decor_mut().clone_from(earlier.decor());
+                }
+                table[key] = Item::Value(value);
+            }
+            None => drop(table.remove(key)),
+        }
+        *self = Self::from_text(&self.path, text::with_line_ends_of(&self.text, &document.to_string()))?;
+        Ok(())
+    }
+
+    /// Writes the file, as UTF-8.
+    pub fn save(&self) -> Result<(), Error> {
+        files::replace(&self.path, self.text.as_bytes())
+    }
+}
+
+impl Job {
+    /// The folders, files or globs of an atlas, or the one file of a model.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// The output as the project names it. [`Built::outputs`](crate::Built::outputs) lists what it comes to.
+    pub fn output(&self) -> &Path {
+        &self.output
+    }
+
+    /// What it makes, and how.
+    pub fn settings(&self) -> &JobSettings {
+        &self.settings
+    }
+}

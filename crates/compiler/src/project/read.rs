@@ -1,0 +1,109 @@
+//! From a project file's text to its jobs.
+
+use std::{
+    collections::HashSet,
+    path::{Component, Path, PathBuf},
+};
+
+use clap::{ArgMatches, FromArgMatches};
+use toml_edit::{Document, Item, Table};
+
+use super::{
+    Job, JobSettings, VERSION,
+    keys::{Vocabulary, gist},
+    table::{Entry, entries, refuse_unknown, span_of},
+    text::Mistake,
+};
+use crate::{BakeSettings, Error, Settings};
+
+pub(super) fn jobs(path: &Path, text: &str) -> Result<Vec<Job>, Mistake> {
+    let document = Document::parse(text).map_err(|error| Mistake::new(error.span(), error.message()))?;
+    let top = document.as_table();
+    check_outline(top)?;
+
+    let (mut jobs, mut outputs) = (Vec::new(), HashSet::new());
+    for vocabulary in [Vocabulary::of_atlases(), Vocabulary::of_models()] {
+        let name = vocabulary.table;
+        let defaults = top.get("defaults").and_then(|defaults| defaults.get(name)?.as_table_like());
+        let defaults = defaults.map_or(Ok(Vec::new()), |table| entries(table, &vocabulary, &[]))?;
+        let Some(tables) = top.get(name) else { continue };
+        let misshapen = || Mistake::new(span_of(top, name), format!("start each {name} with a line [[{name}]]"));
+        for table in tables.as_array_of_tables().ok_or_else(misshapen)? {
+            let job = job(path, table, &vocabulary, &defaults)?;
+            if !outputs.insert(job.output.to_string_lossy().to_lowercase()) {
+                return Err(Mistake::new(span_of(table, "output"), "an earlier table has this output; rename one"));
+            }
+            jobs.push(job);
+        }
+    }
+    Ok(jobs)
+}
+
+fn check_outline(top: &Table) -> Result<(), Mistake> {
+    // First, since a later version may have keys that are unknown here.
+    if top.get("version").is_some_and(|version| version.as_integer() != Some(VERSION)) {
+        let message = format!("this release reads projects of version {VERSION}; correct that or update Marquetry");
+        return Err(Mistake::new(span_of(top, "version"), message));
+    }
+    let place = "at the top (settings go under [[atlas]], [[model]], [defaults.atlas] or [defaults.model])";
+    refuse_unknown(top, &["version", "defaults", "atlas", "model"], place)?;
+    let Some(defaults) = top.get("defaults") else { return Ok(()) };
+    let remedy = "defaults go under [defaults.atlas] or [defaults.model]";
+    let defaults = defaults.as_table_like().ok_or_else(|| Mistake::new(span_of(top, "defaults"), remedy))?;
+    let stray = defaults.iter().find(|(name, item)| !["atlas", "model"].contains(name) || !item.is_table_like());
+    stray.map_or(Ok(()), |(name, _)| Err(Mistake::new(span_of(defaults, name), remedy)))
+}
+
+fn job(project: &Path, table: &Table, vocabulary: &Vocabulary, defaults: &[Entry]) -> Result<Job, Mistake> {
+    let own = entries(table, vocabulary, &[vocabulary.inputs, "output"])?;
+    let inherited = defaults.iter().filter(|default| !own.iter().any(|entry| entry.replaces(default)));
+    let entries: Vec<&Entry> = inherited.chain(&own).collect();
+    let flags: Vec<String> = entries.iter().flat_map(|entry| entry.flags.clone()).collect();
+
+    let is_atlas = vocabulary.table == "atlas";
+    let matches = vocabulary.parse(&flags).map_err(|error| gist(&error));
+    let settings = matches.and_then(|matches| settings(&matches, is_atlas).map_err(|error| error.to_string()));
+    let settings = settings.map_err(|message| {
+        // Settings that contradict each other are shown at the first one that the message names.
+        let named = entries.iter().filter_map(|entry| Some((message.find(&format!("--{}", entry.key.name))?, entry)));
+        let span = named.min_by_key(|(at, _)| *at).map_or(table.span(), |(_, entry)| entry.span.clone());
+        Mistake::new(span, message)
+    })?;
+
+    let folder = project.parent().unwrap_or(Path::new(""));
+    let inputs = paths(folder, table, vocabulary.inputs, is_atlas)?;
+    let output = paths(folder, table, "output", false)?.remove(0);
+    Ok(Job { project: project.into(), inputs, output, settings, flags })
+}
+
+fn settings(matches: &ArgMatches, is_atlas: bool) -> Result<JobSettings, Error> {
+    let unreadable = |error| Error::Settings(gist(&error));
+    if is_atlas {
+        let settings = Settings::from_arg_matches(matches).map_err(unreadable)?;
+        settings.check()?;
+        settings.format.exporter().constrain(&settings)?;
+        Ok(JobSettings::Atlas(Box::new(settings)))
+    } else {
+        let settings = BakeSettings::from_arg_matches(matches).map_err(unreadable)?;
+        settings.check()?;
+        Ok(JobSettings::Model(settings))
+    }
+}
+
+/// At least one path.
+fn paths(folder: &Path, table: &Table, key: &str, several: bool) -> Result<Vec<PathBuf>, Mistake> {
+    let item = table.get(key).ok_or_else(|| Mistake::new(table.span(), format!("this table needs the key {key:?}")))?;
+    let texts: Option<Vec<&str>> = match Item::as_array(item) {
+        Some(list) if several => list.iter().map(|value| value.as_str()).collect(),
+        _ => item.as_str().map(|text| vec![text]),
+    };
+    let expected = if several { "a list of paths in quotes" } else { "one path in quotes" };
+    let texts = texts.filter(|texts| !texts.is_empty() && !texts.contains(&""));
+    let texts = texts.ok_or_else(|| Mistake::new(span_of(table, key), format!("{key}: expected {expected}")))?;
+    let resolve = |text: &str| {
+        let path = folder.join(text.replace('\\', "/"));
+        let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+        if tidy.as_os_str().is_empty() { path } else { tidy }
+    };
+    Ok(texts.into_iter().map(resolve).collect())
+}

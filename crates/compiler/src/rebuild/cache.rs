@@ -1,0 +1,108 @@
+//! What is kept of a job between builds. Whatever of it is missing, damaged or unwritable only costs time.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Job,
+    files::{self, Digest, Heap, Lock, Opened, Slot, Stamp, digest, digest_bytes},
+};
+
+const FOLDER: &str = ".marquetry";
+/// The heap is rewritten once it is this much larger than twice what is in use.
+const SLACK_BYTES: u64 = 1 << 20;
+
+/// The last build that succeeded. Its paths start from the project's folder.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// Of the settings and all sources.
+    pub(super) digest: Digest,
+    pub(super) main_output: PathBuf,
+    pub(super) outputs: Vec<(PathBuf, Digest)>,
+    /// The buffers and images that a model names.
+    pub(super) named_files: Vec<PathBuf>,
+    /// The digest of a file's contents by its conclusive stamp, or none if they do not matter.
+    pub(super) contents: HashMap<Digest, Option<Digest>>,
+    pub(super) results: Vec<(Digest, Slot)>,
+}
+
+pub(super) struct Cache {
+    /// What the job's files are named after.
+    stem: PathBuf,
+}
+
+impl Cache {
+    pub(super) fn of(job: &Job) -> Self {
+        let name = digest(&(job.project.file_name(), job.relative(&job.output)));
+        Self { stem: job.project.with_file_name(FOLDER).join(format!("{:016x}", name as u64)) }
+    }
+
+    /// Waits for any other build of the job.
+    pub(super) fn lock(&self) -> Lock {
+        let _ = files::replace(&self.stem.with_file_name(".gitignore"), b"*\n");
+        Lock::on_file(&self.stem.with_extension("lock"))
+    }
+
+    pub(super) fn heap(&self) -> Option<Heap> {
+        Heap::open(&self.stem.with_extension("heap")).ok()
+    }
+
+    pub(super) fn load(&self) -> Option<Record> {
+        let bytes = Opened::new(&self.stem).and_then(Opened::read_all).ok()?;
+        let (body, found) = bytes.split_last_chunk()?;
+        (*found == seal(body)).then(|| postcard::from_bytes(body).ok())?
+    }
+
+    pub(super) fn save(&self, record: &Record) {
+        if let Ok(mut bytes) = postcard::to_extend(record, Vec::new()) {
+            bytes.extend(seal(&bytes));
+            let _ = files::replace(&self.stem, &bytes);
+        }
+    }
+
+    /// Drops the results that are no longer used, once they outweigh the rest.
+    pub(super) fn compact(&self, results: &mut Vec<(Digest, Slot)>) {
+        let (path, fresh_path) = (self.stem.with_extension("heap"), self.stem.with_extension("new"));
+        let used: u64 = results.iter().map(|(_, slot)| slot.length).sum();
+        if files::size_of(&path) <= 2 * used + SLACK_BYTES {
+            return;
+        }
+        let _ = files::remove(&fresh_path);
+        if let (Ok(old), Ok(fresh)) = (Heap::open(&path), Heap::open(&fresh_path)) {
+            *results = results.iter().filter_map(|&(key, slot)| Some((key, fresh.put(&old.get(slot)?)?))).collect();
+        }
+        let _ = files::rename(&fresh_path, &path);
+    }
+
+    /// Gives back the room that the job takes.
+    pub(super) fn discard(&self) {
+        let _ = files::remove(&self.stem.with_extension("heap"));
+    }
+}
+
+/// A checksum that only this very program agrees with, since another build of it may pack differently.
+fn seal(body: &[u8]) -> [u8; 16] {
+    let program = env::current_exe().ok().as_deref().and_then(Stamp::of).map(|stamp| stamp.digest);
+    digest(&(env!("CARGO_PKG_VERSION"), program, digest_bytes(body))).to_le_bytes()
+}
+
+impl Job {
+    pub(super) fn folder(&self) -> &Path {
+        self.project.parent().unwrap_or(Path::new(""))
+    }
+
+    /// So that a record holds from whichever folder the build is started.
+    pub(super) fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        let path = path.strip_prefix(".").unwrap_or(path);
+        path.strip_prefix(self.folder().strip_prefix(".").unwrap_or(self.folder())).unwrap_or(path)
+    }
+
+    pub(super) fn resolved(&self, relative: &Path) -> PathBuf {
+        self.folder().strip_prefix(".").unwrap_or(self.folder()).join(relative)
+    }
+}

@@ -1,0 +1,99 @@
+//! What one run knows of earlier ones, and what it has done. The stages see no more of rebuilding than this.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    hash::Hash,
+    io,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    Error,
+    files::{self, Batch, Digest, Heap, Lock, Slot, digest, digest_bytes},
+};
+
+/// The default one remembers nothing and writes the files, as `pack` and `bake` do.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub(super) heap: Option<Heap>,
+    /// The results of the run before, by the digest of all that they depend on.
+    pub(super) earlier: foldhash::HashMap<Digest, Slot>,
+    /// The digest of each source, by the digest of its real path.
+    pub(super) sources: foldhash::HashMap<Digest, Digest>,
+    /// Whether to find out what would change, and change nothing.
+    pub(super) dry: bool,
+    pub(super) account: Mutex<Account>,
+}
+
+#[derive(Default)]
+pub(super) struct Account {
+    pub(super) results: HashMap<Digest, Slot, foldhash::fast::RandomState>,
+    pub(super) outputs: Vec<(PathBuf, Digest)>,
+    pub(super) changed: BTreeSet<PathBuf>,
+}
+
+impl Ledger {
+    pub(super) fn account(&self) -> MutexGuard<'_, Account> {
+        self.account.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The key of a result that depends on `input` alone, if results are kept at all.
+    pub(super) fn key(&self, stage: &str, input: &impl Hash) -> Option<Digest> {
+        self.heap.as_ref().map(|_| digest(&(stage, input)))
+    }
+
+    pub(super) fn recall(&self, key: Digest) -> Option<Vec<u8>> {
+        let slot = *self.earlier.get(&key)?;
+        let bytes = self.heap.as_ref()?.get(slot)?;
+        self.account().results.insert(key, slot);
+        Some(bytes)
+    }
+
+    pub(super) fn keep(&self, key: Digest, bytes: &[u8]) {
+        if let Some(slot) = self.heap.as_ref().and_then(|heap| heap.put(bytes)) {
+            self.account().results.insert(key, slot);
+        }
+    }
+
+    /// What `work` gave for this input in the run before, or else gives now.
+    pub(crate) fn remembered<T: Serialize + DeserializeOwned, E>(
+        &self,
+        stage: &str,
+        input: &impl Hash,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let Some(key) = self.key(stage, input) else { return work() };
+        if let Some(result) = self.recall(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+            return Ok(result);
+        }
+        work().inspect(|result| postcard::to_extend(result, Vec::new()).iter().for_each(|bytes| self.keep(key, bytes)))
+    }
+
+    /// Replaces those of the files that differ, in order, once all are whole. The last one's folder holds the rest.
+    pub(crate) fn write(&self, files: &[(&Path, &[u8])]) -> Result<(), Error> {
+        let lock = files.last().filter(|_| !self.dry).map(|(path, _)| Lock::beside(path));
+        let differing: Vec<_> = files.iter().filter(|(path, bytes)| !files::holds_exactly(path, bytes)).collect();
+        if let Some(lock) = &lock {
+            let folders: BTreeSet<&Path> = files.iter().filter_map(|(path, _)| path.parent()).collect();
+            folders.into_iter().for_each(|folder| lock.sweep(folder));
+            let mut batch = Batch::default();
+            differing.iter().try_for_each(|(path, bytes)| batch.stage(path, bytes))?;
+            batch.commit()?;
+        }
+        let mut account = self.account();
+        account.outputs.extend(files.iter().map(|&(path, bytes)| (path.into(), digest_bytes(bytes))));
+        account.changed.extend(differing.iter().map(|(path, _)| path.to_path_buf()));
+        Ok(())
+    }
+
+    /// Removes an output that is left over.
+    pub(crate) fn remove(&self, path: &Path) -> io::Result<()> {
+        if files::exists(path) {
+            self.account().changed.insert(path.into());
+        }
+        if self.dry { Ok(()) } else { files::remove(path) }
+    }
+}

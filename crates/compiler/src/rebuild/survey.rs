@@ -1,0 +1,95 @@
+//! The sources of a job as they are now.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::{
+    Fault, Job, JobSettings,
+    files::{self, Digest, Found, Opened, Stamp, digest, digest_bytes},
+    import,
+};
+
+/// A file that the inputs reach.
+pub(super) struct Seen {
+    pub(super) file: Found,
+    /// None if they do not matter or cannot be read.
+    pub(super) contents: Option<Digest>,
+    stamp: Option<Stamp>,
+}
+
+pub(super) struct Survey {
+    pub(super) seen: Vec<Seen>,
+    /// Whether all could be listed and read.
+    pub(super) complete: bool,
+}
+
+impl Job {
+    /// The files that the inputs reach, and whether that is all of them. A model's are those that it was seen to name.
+    pub(super) fn reach(&self, named_files: &[PathBuf]) -> (Vec<Found>, bool) {
+        let named_files: Vec<_> = named_files.iter().map(|file| self.resolved(file)).collect();
+        let inputs: Vec<&Path> = self.inputs.iter().chain(&named_files).map(PathBuf::as_path).collect();
+        let (mut found, faults) = files::find(&inputs);
+        if let JobSettings::Atlas(settings) = &self.settings {
+            import::exclude(&mut found, &settings.import.exclude);
+        }
+        (found, faults.is_empty())
+    }
+}
+
+impl Survey {
+    /// Reads only the files whose stamps are not `known`.
+    pub(super) fn of(job: &Job, named_files: &[PathBuf], known: &HashMap<Digest, Option<Digest>>) -> Self {
+        let (found, listed) = job.reach(named_files);
+        let look = |file: Found| {
+            let stamp = Stamp::of(&file.real_path).map(|stamp| Stamp {
+                // The extension and the way in which a file was named decide whether it is art.
+                digest: digest(&(stamp.digest, file.direct, file.path.extension())),
+                ..stamp
+            });
+            let recalled = stamp.as_ref().and_then(|stamp| known.get(&stamp.digest).copied());
+            let contents = recalled.map_or_else(|| contents(&file), Ok);
+            let stamp = stamp.filter(|_| contents.is_ok());
+            Seen { file, contents: contents.unwrap_or_default(), stamp }
+        };
+        let seen: Vec<Seen> = found.into_par_iter().map(look).collect();
+        Self { complete: listed && seen.iter().all(|seen| seen.stamp.is_some()), seen }
+    }
+
+    /// The job's own outputs may lie among its sources.
+    pub(super) fn leave_out(&mut self, outputs: impl Iterator<Item = PathBuf>) {
+        let outputs: HashSet<_> = outputs.map(|output| files::real_path(&output).into_os_string()).collect();
+        self.seen.retain(|seen| !outputs.contains(seen.file.real_path.as_os_str()));
+    }
+
+    /// Of all that the outputs depend on. Files are summed, since they come in any order.
+    pub(super) fn digest(&self, job: &Job) -> Digest {
+        let each = self.seen.par_iter().map(|Seen { file, contents, .. }| {
+            digest(&(&file.name, file.path.extension(), file.real_path.as_os_str(), file.direct, contents))
+        });
+        let inputs: Vec<_> = job.inputs.iter().map(|input| job.relative(input)).collect();
+        let is_atlas = matches!(job.settings, JobSettings::Atlas(_));
+        digest(&(is_atlas, &job.flags, inputs, each.reduce(|| 0, Digest::wrapping_add)))
+    }
+
+    /// What a later survey need not read again.
+    pub(super) fn known(&self) -> impl Iterator<Item = (Digest, Option<Digest>)> {
+        self.seen.iter().filter_map(|Seen { stamp, contents, .. }| {
+            Some((stamp.as_ref().filter(|stamp| stamp.conclusive)?.digest, *contents))
+        })
+    }
+
+    pub(super) fn into_sources(self) -> Vec<PathBuf> {
+        self.seen.into_iter().filter(|seen| seen.contents.is_some()).map(|seen| seen.file.path).collect()
+    }
+}
+
+fn contents(file: &Found) -> Result<Option<Digest>, Fault> {
+    let opened = Opened::new(&file.path)?;
+    let matters = file.direct || import::is_art(file, opened.head());
+    matters.then(|| Ok(digest_bytes(&opened.read_all()?))).transpose()
+}
