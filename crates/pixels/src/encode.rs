@@ -7,7 +7,7 @@ use image::{ExtendedColorType::Rgb8, codecs::jpeg::JpegEncoder};
 use rayon::prelude::*;
 use zlib_rs::{Deflate, DeflateFlush, adler32};
 
-use crate::Image;
+use crate::{Image, mark};
 
 /// Bands depend on the image alone, so the bytes do not depend on the number of threads.
 const BAND_BYTES: usize = 1 << 19;
@@ -15,12 +15,11 @@ const BAND_BYTES: usize = 1 << 19;
 const LEVEL: i32 = 3;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
-const MARK: &[u8] = b"Software\0Marquetry";
 
 /// Why an image could not be encoded.
 #[derive(Debug, thiserror::Error)]
 #[error("the image could not be encoded: {0}")]
-pub struct EncodeError(String);
+pub struct EncodeError(pub(crate) String);
 
 /// What a PNG file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +27,8 @@ pub struct EncodeError(String);
 pub enum PngKind {
     /// An ordinary picture.
     Plain,
-    /// Compiled output, with a text chunk by which [`is_marked`] tells it from art.
+    /// Compiled output, with a text chunk by which [`is_marked`](crate::is_marked) tells it from art.
     Marked,
-}
-
-/// Whether a file's first bytes, of which 64 are enough, are those of a [`PngKind::Marked`] image.
-pub fn is_marked(head: &[u8]) -> bool {
-    // The signature and the header chunk take 33 bytes, and a chunk's length 4.
-    head.get(37..).and_then(|chunk| chunk.strip_prefix(b"tEXt")).is_some_and(|text| text.starts_with(MARK))
 }
 
 /// Keeps encoded bands of rows, so that an image which differs in a few rows is soon encoded again. `&()` keeps none.
@@ -67,7 +60,7 @@ pub fn encode_png_cached(image: &Image, kind: PngKind, cache: &dyn BandCache) ->
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header().map_err(failed)?;
     if kind == PngKind::Marked {
-        writer.write_chunk(png::chunk::tEXt, MARK).map_err(failed)?;
+        writer.write_chunk(png::chunk::tEXt, mark::PNG).map_err(failed)?;
     }
 
     let (filter, band_rows) = (Filter::best_for(image, cache)?, rows_in(image, BAND_BYTES));

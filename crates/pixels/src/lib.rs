@@ -12,19 +12,29 @@
 //! ```
 
 mod bleed;
+mod blocks;
 mod canvas;
+#[cfg(feature = "compress")]
+mod compact;
 mod decode;
 mod encode;
 mod format;
 mod image;
+mod mark;
+mod mip;
 mod rect;
 mod scale;
 
+pub use blocks::{BlockFormat, BlockTexture};
 pub use canvas::Canvas;
+#[cfg(feature = "compress")]
+pub use compact::{encode_png8, encode_webp, shrink_png};
 pub use decode::{DecodeError, Frame, Frames, MAX_PIXELS, MAX_SIDE, decode, decode_still};
-pub use encode::{BandCache, EncodeError, PngKind, encode_jpeg, encode_png, encode_png_cached, is_marked};
+pub use encode::{BandCache, EncodeError, PngKind, encode_jpeg, encode_png, encode_png_cached};
 pub use format::Format;
 pub use image::{CLEAR, Image, Rgba, premultiplied};
+pub use mark::{is_lossy, is_marked};
+pub use mip::Content;
 pub use rect::Rect;
 pub use scale::{Resampling, scaled_side};
 

@@ -1,0 +1,148 @@
+//! Textures that a GPU samples compressed, in blocks of 4 x 4 texels.
+
+#[cfg(feature = "compress")]
+mod compress;
+mod dds;
+#[cfg(feature = "compress")]
+mod eac;
+#[cfg(feature = "compress")]
+mod etc2;
+mod ktx;
+
+use block_compression::{BC7Settings, CompressionVariant, decode::decompress_blocks_as_rgba8};
+use rayon::prelude::*;
+
+use crate::{CLEAR, DecodeError, Image, MAX_PIXELS, MAX_SIDE, Rgba};
+
+/// The texels of a block, row by row.
+type Block = [Rgba; 16];
+
+/// A way of storing a block of 4 x 4 texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlockFormat {
+    /// Colour, with texels that are either opaque or transparent black.
+    Bc1,
+    /// Colour and alpha.
+    Bc3,
+    /// Two channels: a normal's X and Y.
+    Bc5,
+    /// Colour and alpha, closer than BC3 in as many bytes.
+    Bc7,
+    /// ETC2 colour with EAC alpha.
+    Etc2Rgba,
+    /// Two channels of EAC, called RG11: a normal's X and Y.
+    EacRg,
+}
+
+impl BlockFormat {
+    /// The bytes that a block takes.
+    pub fn block_bytes(self) -> usize {
+        if self == Self::Bc1 { 8 } else { 16 }
+    }
+
+    /// Whether it holds only a normal's X and Y.
+    pub fn has_two_channels(self) -> bool {
+        matches!(self, Self::Bc5 | Self::EacRg)
+    }
+
+    fn variant(self) -> Option<CompressionVariant> {
+        match self {
+            Self::Bc1 => Some(CompressionVariant::BC1),
+            Self::Bc3 => Some(CompressionVariant::BC3),
+            Self::Bc5 => Some(CompressionVariant::BC5),
+            Self::Bc7 => Some(CompressionVariant::BC7(BC7Settings::alpha_basic())),
+            Self::Etc2Rgba | Self::EacRg => None,
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> Block {
+        let mut block = [CLEAR; 16];
+        if let Some(variant) = self.variant() {
+            decompress_blocks_as_rgba8(variant, 4, 4, bytes, block.as_flattened_mut());
+        } else {
+            let mut words = [0; 16];
+            match self {
+                Self::EacRg => texture2ddecoder::decode_eacrg_block(bytes, &mut words),
+                _ => texture2ddecoder::decode_etc2_rgba8_block(bytes, &mut words),
+            }
+            block = words.map(u32::to_le_bytes).map(|[b, g, r, a]| [r, g, b, a]);
+        }
+        if self.has_two_channels() { block.map(with_z) } else { block }
+    }
+}
+
+fn with_z([x, y, ..]: Rgba) -> Rgba {
+    let square = |level: u8| (f32::from(level) / 127.5 - 1.0).powi(2);
+    let z = (1.0 - square(x) - square(y)).max(0.0).sqrt();
+    [x, y, (127.5 + 127.5 * z).round() as u8, u8::MAX]
+}
+
+/// The content of a KTX2 or DDS file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BlockTexture {
+    /// How its blocks are stored.
+    pub format: BlockFormat,
+    /// Whether it holds colour in sRGB, and not linear data.
+    pub srgb: bool,
+    /// The width of the first level.
+    pub width: u32,
+    /// The height of the first level.
+    pub height: u32,
+    /// The blocks of each mip level, row by row. The largest level comes first, and there is at least one.
+    pub levels: Vec<Vec<u8>>,
+}
+
+impl BlockTexture {
+    /// Whether a file's first bytes, of which 12 are enough, are those of KTX2 or DDS.
+    pub fn is_container(head: &[u8]) -> bool {
+        head.starts_with(&ktx2::MAGIC) || head.starts_with(dds::MAGIC)
+    }
+
+    /// Reads a KTX2 or DDS file with one flat texture in a [`BlockFormat`]. Every level has the length that it should.
+    pub fn parse(bytes: &[u8]) -> Result<Self, DecodeError> {
+        if bytes.starts_with(dds::MAGIC) { dds::parse(bytes) } else { ktx::parse(bytes) }
+    }
+
+    /// A texture with no levels yet, if one of this size may have so many.
+    fn for_levels(format: BlockFormat, srgb: bool, [width, height]: [u32; 2], count: u32) -> Result<Self, DecodeError> {
+        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+            return Err(DecodeError::TooLarge(width, height));
+        }
+        if width.min(height) == 0 || count > width.max(height).ilog2() + 1 {
+            return Err(unreadable(format_args!("it states {count} levels of {width}x{height}")));
+        }
+        Ok(Self { format, srgb, width, height, levels: Vec::new() })
+    }
+
+    fn size_of(&self, level: usize) -> [u32; 2] {
+        [self.width, self.height].map(|side| (side >> level.min(31)).max(1))
+    }
+
+    fn bytes_of(&self, level: usize) -> usize {
+        let [across, down] = self.size_of(level).map(|side| side.div_ceil(4) as usize);
+        across.saturating_mul(down).saturating_mul(self.format.block_bytes())
+    }
+
+    /// One level as pixels, if it is there and whole. A two-channel normal map gets its Z back, and is opaque.
+    pub fn decode(&self, level: usize) -> Option<Image> {
+        let bytes = self.levels.get(level).filter(|bytes| bytes.len() == self.bytes_of(level))?;
+        let [width, height] = self.size_of(level);
+        let mut image = Image::new(width, height);
+        let (width, block_bytes) = (width as usize, self.format.block_bytes());
+        let bands = image.pixels_mut().par_chunks_mut(4 * width).zip(bytes.par_chunks(width.div_ceil(4) * block_bytes));
+        bands.for_each(|(band, bytes)| {
+            for (column, block) in bytes.chunks(block_bytes).map(|bytes| self.format.decode(bytes)).enumerate() {
+                for (row, texels) in band.chunks_mut(width).zip(block.chunks(4)) {
+                    row[4 * column..].iter_mut().zip(texels).for_each(|(pixel, &texel)| *pixel = texel);
+                }
+            }
+        });
+        Some(image)
+    }
+}
+
+fn unreadable(cause: impl ToString) -> DecodeError {
+    DecodeError::Texture(cause.to_string())
+}

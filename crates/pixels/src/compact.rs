@@ -1,0 +1,66 @@
+//! Page files that are smaller than a plain PNG. All are marked as compiled.
+
+mod palette;
+
+use image::{ExtendedColorType::Rgba8, codecs::webp::WebPEncoder};
+
+use self::palette::Indexed;
+use crate::{EncodeError, Image, is_lossy, mark};
+
+fn failed(error: impl ToString) -> EncodeError {
+    EncodeError(error.to_string())
+}
+
+/// The image as a PNG file with at most 256 colours, undithered. It is exact if the image has no more than that.
+pub fn encode_png8(image: &Image, premultiplied: bool) -> Result<Vec<u8>, EncodeError> {
+    let Indexed { palette, indices } = Indexed::of(image, premultiplied).map_err(failed)?;
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder.set_palette(palette.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>());
+    encoder.set_trns(palette.iter().map(|color| color[3]).collect::<Vec<_>>());
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(&indices).map_err(failed)?;
+    writer.finish().map_err(failed)?;
+    Ok(with_text(file, mark::PNG8))
+}
+
+/// The same pixels, the colour under alpha 0 included, in the smallest PNG file that a slow search finds.
+pub fn shrink_png(file: &[u8]) -> Result<Vec<u8>, EncodeError> {
+    let mut options = oxipng::Options::from_preset(3);
+    options.strip = oxipng::StripChunks::All;
+    // Some engines take a grey image for a mask.
+    options.grayscale_reduction = false;
+    // Otherwise a file that cannot shrink comes back with its mark.
+    options.force = true;
+    let shrunk = oxipng::optimize_from_memory(file, &options).map_err(failed)?;
+    Ok(with_text(shrunk, if is_lossy(file) { mark::PNG8 } else { mark::PNG }))
+}
+
+/// Encoders put a palette before any text, and the mark has to come first.
+fn with_text(mut file: Vec<u8>, text: &[u8]) -> Vec<u8> {
+    let body = [b"tEXt", text].concat();
+    let chunk = [&(text.len() as u32).to_be_bytes(), &body[..], &zlib_rs::crc32::crc32(0, &body).to_be_bytes()];
+    file.splice(mark::PNG_HEADER_BYTES..mark::PNG_HEADER_BYTES, chunk.concat());
+    file
+}
+
+/// The image as a lossless WebP file, which may be at most 16,384 pixels a side.
+pub fn encode_webp(image: &Image) -> Result<Vec<u8>, EncodeError> {
+    const RIFF_HEADER_BYTES: usize = 12;
+    const HAS_ALPHA: u8 = 0x10;
+    if image.width().max(image.height()) > 16_384 {
+        return Err(failed("WebP holds at most 16384 pixels a side"));
+    }
+    let mut file = Vec::new();
+    WebPEncoder::new_lossless(&mut file).encode(image.bytes(), image.width(), image.height(), Rgba8).map_err(failed)?;
+
+    // Only the extended layout has room for a mark.
+    let [width, height] = [image.width(), image.height()].map(|side| (side - 1).to_le_bytes());
+    let chunks = [b"VP8X", &10u32.to_le_bytes(), &[HAS_ALPHA, 0, 0, 0], &width[..3], &height[..3], mark::WEBP];
+    file.splice(RIFF_HEADER_BYTES..RIFF_HEADER_BYTES, chunks.concat());
+    let length = file.len() as u32 - 8;
+    file[4..8].copy_from_slice(&length.to_le_bytes());
+    Ok(file)
+}

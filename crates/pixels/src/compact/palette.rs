@@ -1,0 +1,91 @@
+//! Chooses 256 colours for a page. Clear stays clear and opaque stays opaque, and bled colour keeps some entries.
+
+use std::collections::BTreeMap;
+
+use crate::{Image, Rgba, premultiplied};
+
+const ENTRIES: usize = 256;
+/// Bled colour shows only in the fringe that filtering draws, so a rough match does.
+const BLED_ENTRIES: usize = 16;
+
+pub(super) struct Indexed {
+    pub(super) palette: Vec<Rgba>,
+    pub(super) indices: Vec<u8>,
+}
+
+impl Indexed {
+    pub(super) fn of(image: &Image, is_premultiplied: bool) -> Result<Self, quantizr::Error> {
+        let (visible, clear): (Vec<Rgba>, Vec<Rgba>) = image.pixels().iter().partition(|pixel| pixel[3] > 0);
+        let shown = match Self::exact(&visible, ENTRIES - clear.len().min(1)) {
+            Some(exact) => exact,
+            None => {
+                let reserved = Self::exact(&clear, BLED_ENTRIES).map_or(BLED_ENTRIES, |few| few.palette.len());
+                Self::of_visible(&visible, ENTRIES - reserved, is_premultiplied)?
+            }
+        };
+        let room = ENTRIES - shown.palette.len();
+        let hidden = Self::exact(&clear, room).map_or_else(|| Self::of_clear(&clear, room), Ok)?;
+
+        let offset = shown.palette.len() as u8;
+        let (mut shown_indices, mut hidden_indices) =
+            (shown.indices.into_iter(), hidden.indices.into_iter().map(|index| offset + index));
+        let next = |pixel: &Rgba| if pixel[3] > 0 { shown_indices.next() } else { hidden_indices.next() };
+        let indices = image.pixels().iter().filter_map(next).collect();
+        Ok(Self { palette: [shown.palette, hidden.palette].concat(), indices })
+    }
+
+    /// If the pixels have at most so many colours.
+    fn exact(pixels: &[Rgba], most: usize) -> Option<Self> {
+        let (mut palette, mut indices, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for run in pixels.chunk_by(|a, b| a == b) {
+            let index = *known.entry(run[0]).or_insert_with(|| {
+                palette.push(run[0]);
+                palette.len() - 1
+            });
+            if index >= most {
+                return None;
+            }
+            indices.resize(indices.len() + run.len(), index as u8);
+        }
+        Some(Self { palette, indices })
+    }
+
+    /// Colours are compared as they are seen, which is premultiplied.
+    fn of_visible(pixels: &[Rgba], most: usize, is_premultiplied: bool) -> Result<Self, quantizr::Error> {
+        let seen: Vec<Rgba> = pixels.iter().map(|&p| if is_premultiplied { p } else { premultiplied(p) }).collect();
+        let Self { palette, indices } = Self::quantized(&seen, most)?;
+        let mut palette = Image::from_fn(palette.len() as u32, 1, |x, _| palette[x as usize]);
+        for (_, &index) in pixels.iter().zip(&indices).filter(|(pixel, _)| pixel[3] == u8::MAX) {
+            palette.pixels_mut()[usize::from(index)][3] = u8::MAX;
+        }
+        if !is_premultiplied {
+            palette.unpremultiply();
+        }
+        Ok(Self { palette: palette.pixels().to_vec(), indices })
+    }
+
+    fn of_clear(pixels: &[Rgba], most: usize) -> Result<Self, quantizr::Error> {
+        if most == 1 {
+            return Ok(Self { palette: vec![crate::CLEAR], indices: vec![0; pixels.len()] });
+        }
+        // The quantizer would drop the colour of what is clear.
+        let opaque: Vec<Rgba> = pixels.iter().map(|&[r, g, b, _]| [r, g, b, u8::MAX]).collect();
+        let mut indexed = Self::quantized(&opaque, most)?;
+        indexed.palette.iter_mut().for_each(|color| color[3] = 0);
+        Ok(indexed)
+    }
+
+    fn quantized(pixels: &[Rgba], most: usize) -> Result<Self, quantizr::Error> {
+        let row = quantizr::Image::new(pixels.as_flattened(), pixels.len(), 1)?;
+        let mut options = quantizr::Options::default();
+        options.set_max_colors(most as i32)?;
+        let mut result = quantizr::QuantizeResult::quantize(&row, &options);
+        // Dithering would carry one sprite's errors into the next, and make the frames of an animation flicker.
+        result.set_dithering_level(0.0)?;
+        let mut indices = vec![0; pixels.len()];
+        result.remap_image(&row, &mut indices)?;
+        let palette = result.get_palette();
+        let palette = palette.entries[..palette.count as usize].iter().map(|c| [c.r, c.g, c.b, c.a]).collect();
+        Ok(Self { palette, indices })
+    }
+}
