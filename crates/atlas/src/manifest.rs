@@ -59,6 +59,16 @@ pub struct Page {
     pub size: [u32; 2],
     /// The file of each map, relative to the manifest. There is always a [`COLOR`](Self::COLOR) map.
     pub images: BTreeMap<String, String>,
+    /// The encoding of each map that is stored lossily: `png8`, `bc1`, `bc3`, `bc5`, `bc7`, `etc2` or `eac_rg`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub encodings: BTreeMap<String, String>,
+    /// How many mip levels below the page keep the sprites apart. A KTX2 or DDS file holds them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub mips: u8,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
 }
 
 impl Page {
@@ -67,6 +77,6 @@ impl Page {
 
     /// A page with a colour map in this file.
     pub fn new(size: [u32; 2], color: impl Into<String>) -> Self {
-        Self { size, images: BTreeMap::from([(Self::COLOR.into(), color.into())]) }
+        Self { size, images: BTreeMap::from([(Self::COLOR.into(), color.into())]), encodings: BTreeMap::new(), mips: 0 }
     }
 }

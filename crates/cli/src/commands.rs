@@ -63,10 +63,11 @@ fn verify(args: &Verify) -> Result<()> {
         let list: String = verdict.mismatches.iter().map(|mismatch| format!("\n  {mismatch}")).collect();
         bail!("{atlas} differs from its sources; pack it again{list}");
     }
-    let closeness = match verdict.largest_error {
+    let mut closeness = match verdict.largest_error {
         0 => "exactly".into(),
         levels => format!("with a largest error of {}", count(levels.into(), "level")),
     };
+    closeness.extend(verdict.psnr.iter().map(|(map, psnr)| format!("\n  {map}: a PSNR of {psnr:.1} dB")));
     tell(&format!("{atlas} matches its sources in all of {sprites}, {closeness}\n"));
     printed
 }

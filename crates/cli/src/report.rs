@@ -36,6 +36,11 @@ pub(crate) fn summary(summary: &Summary) -> String {
         ("occupancy", format!("{:.1}% of {} texels", 100.0 * summary.occupancy, HumanCount(summary.texels))),
         ("GPU memory", format!("{}, {share:.0}% of the sources' {}", HumanBytes(ours), HumanBytes(theirs))),
     ];
+    let encodings = summary.encodings.iter().map(|(map, encoding)| format!("{map} as {encoding}"));
+    let textures: Vec<_> = encodings.chain(summary.mips.map(|mips| count(mips.into(), "mip level"))).collect();
+    if !textures.is_empty() {
+        rows.insert(2, ("textures", textures.join(", ")));
+    }
     if summary.maps.len() > 1 {
         rows.insert(2, ("maps", summary.maps.join(", ")));
     }

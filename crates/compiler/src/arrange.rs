@@ -7,6 +7,7 @@ use crate::{
     prepare::Sprite,
     rebuild::Ledger,
     stable::Earlier,
+    texture::Grid,
 };
 
 pub(crate) struct Arranged {
@@ -27,13 +28,14 @@ pub(crate) fn arrange(
 ) -> Result<Arranged, Error> {
     let options = settings.pages.layout_options(settings.paint.padding);
     let limit = PageLimit::of(&options)?;
+    let grid = Grid::of(&settings.textures);
     let quarters = settings.format.exporter().turn.unwrap_or(1);
     let lay_out = |cut: Cut| {
         progress.begin(Stage::Place, 1);
-        place(cut, together, &options, quarters, ledger)
+        place(cut, together, &options, grid, quarters, ledger)
     };
     let keep_places = |cut: Cut, afresh: Placed, note, as_rectangles| {
-        let placed = earlier.and_then(|earlier| amend(&cut, &afresh, together, earlier, &options, quarters));
+        let placed = earlier.and_then(|earlier| amend(&cut, &afresh, together, earlier, &options, grid, quarters));
         Arranged { cut, placed: placed.unwrap_or(afresh), as_rectangles, note }
     };
     progress.begin(Stage::Cut, 1);

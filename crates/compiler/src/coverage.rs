@@ -4,7 +4,7 @@ use marquetry_atlas::Mesh;
 use marquetry_layout::{Cover, Shape, Size};
 use marquetry_pixels::Rect;
 
-use crate::cut::Patch;
+use crate::{cut::Patch, texture::Grid};
 
 pub(crate) fn triangles(mesh: &Mesh) -> impl Iterator<Item = [[f32; 2]; 3]> {
     mesh.triangles.iter().map(|triangle| triangle.map(|index| mesh.vertices[index as usize]))
@@ -33,8 +33,9 @@ pub(crate) fn spans(corners: [[f32; 2]; 3], rows: u32) -> impl Iterator<Item = R
     })
 }
 
-/// The patch in the middle of a box of this size, with what it draws and what it shows each grown by its ring.
-pub(crate) fn shape(patch: &Patch, ringed: Size) -> Shape {
+/// The patch in the middle of a box of so many cells, with what it draws and what it shows each grown by its ring.
+pub(crate) fn shape(patch: &Patch, cells: Size, grid: Grid) -> Shape {
+    let ringed = grid.texels(cells);
     let bare = patch.picture.rect();
     let (left, top) = ((ringed.width - bare.width) / 2, (ringed.height - bare.height) / 2);
     let index = |x: u32, y: u32| (top + y) as usize * ringed.width as usize + (left + x) as usize;
@@ -55,10 +56,25 @@ pub(crate) fn shape(patch: &Patch, ringed: Size) -> Shape {
     if patch.ring > 0 {
         [&mut drawn, &mut shown].into_iter().for_each(|flags| grow(flags, ringed, patch.ring));
     }
-    Shape::from_fn(ringed, |x, y| match y as usize * ringed.width as usize + x as usize {
+    let cover = |x: u32, y: u32| match y as usize * ringed.width as usize + x as usize {
         at if shown[at] => Cover::Shown,
         at if drawn[at] => Cover::Drawn,
         _ => Cover::Clear,
+    };
+    if grid.side == 1 {
+        return Shape::from_fn(ringed, cover);
+    }
+
+    // An extruded edge runs on beyond the ring, to the end of the box.
+    let [to_left, to_top, to_right, to_bottom] = patch.extruded;
+    let source = |at: u32, start: u32, length: u32, before: bool, after: bool| {
+        at.clamp(if before { start } else { 0 }, if after { start + length - 1 } else { u32::MAX })
+    };
+    let texels = |cell: u32| cell * grid.side..(cell + 1) * grid.side;
+    Shape::from_fn(cells, |column, row| {
+        let rows = texels(row).map(|y| source(y, top, bare.height, to_top, to_bottom));
+        let covers = rows.flat_map(|y| texels(column).map(move |x| cover(source(x, left, bare.width, to_left, to_right), y)));
+        covers.max().unwrap_or(Cover::Clear)
     })
 }
 

@@ -48,6 +48,7 @@ mod settings;
 mod stable;
 mod stored;
 mod summary;
+mod texture;
 mod unions;
 mod variants;
 
@@ -61,8 +62,8 @@ pub use progress::{Progress, Stage};
 pub use project::{Job, JobSettings, Project};
 pub use rebuild::{Built, JobSummary, Watch, write_depfile};
 pub use settings::{
-    BakeSettings, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
-    Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, VariantSettings,
+    BakeSettings, Container, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
+    Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, Texture, TextureSettings, VariantSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::{Cost, Summary};

@@ -12,9 +12,11 @@ use crate::{
     error::refuse,
     export::{Exporter, File, SIGNATURE, Target, bundle, signature_of},
     files::{self, Opened},
-    maps::COLOR,
     rebuild::Ledger,
 };
+
+/// Those of every kind of page, since the earlier atlas may have had another.
+const IMAGE_EXTENSIONS: [&str; 4] = ["png", "webp", "ktx2", "dds"];
 
 pub(crate) struct Output {
     /// The manifest or the bundle.
@@ -36,7 +38,7 @@ pub(crate) struct Plan {
 }
 
 impl Output {
-    pub(crate) fn new(path: &Path, exporter: &Exporter) -> Result<Self, Error> {
+    pub(crate) fn new(path: &Path, exporter: &Exporter, image_extension: &'static str) -> Result<Self, Error> {
         let refused = |remedy: &str| Error::Settings(format!("{}: {remedy}", path.display()));
         let given = path.extension().unwrap_or_default().to_string_lossy();
         let (extension, bundled) = match (given.to_ascii_lowercase().as_str(), exporter.holds_everything()) {
@@ -52,7 +54,7 @@ impl Output {
         let stem = stem.filter(|stem| !stem.contains([':', '\\']) && !stem.contains(char::is_control));
         let stem = stem.ok_or_else(|| refused("name the output in valid Unicode, with no colon or backslash"))?;
 
-        let target = Target { stem: stem.into(), extension };
+        let target = Target { stem: stem.into(), extension, image_extension };
         let named = bundled || target.extension == given;
         let path = if bundled { path.into() } else { path.with_file_name(target.manifest(0)) };
         let mut output = Self { path, target, bundled, named, earlier: HashSet::new() };
@@ -79,11 +81,14 @@ impl Output {
 
         // Most formats are not read back, so their files are known by their names and marks.
         let is_page = |file: &Path| self.page_number(file).is_some() && files::is_compiled(file);
-        let pages = (0..).take_while(|&page| is_page(&self.beside(&self.target.image(page, COLOR)))).count();
+        let has_page = |name: String| {
+            IMAGE_EXTENSIONS.iter().any(|extension| files::is_compiled(&self.beside(&format!("{name}.{extension}"))))
+        };
+        let pages = (0..).take_while(|page| has_page(format!("{}-{page}", self.target.stem))).count();
         let images =
             files::list(&self.beside(""), 1).filter(|file| is_page(file) && self.page_number(file) < Some(pages));
         // `hero-1.json` may also be an atlas of its own, which then has pages of its own.
-        let is_ours = |page: &usize| !files::is_compiled(&self.beside(&format!("{}-{page}-0.png", self.target.stem)));
+        let is_ours = |page: &usize| !has_page(format!("{}-{page}-0", self.target.stem));
         let manifests = (1..pages).filter(is_ours).map(|page| self.beside(&self.target.manifest(page)));
         let texts = manifests.chain([self.beside(&self.target.animations())]).filter(|file| holds(file, SIGNATURE));
         let folder = self.beside(&self.target.sprite_folder());
@@ -155,7 +160,7 @@ impl Output {
             Format::value_variants().iter().map(|format| format.exporter().extension).collect();
         let others = extensions.into_iter().filter(|extension| !self.target.extension.eq_ignore_ascii_case(extension));
         let files = others.map(|extension| self.beside(&format!("{}.{extension}", self.target.stem)));
-        files.filter(|file| holds(file, &self.target.image(0, COLOR)))
+        files.filter(|file| holds(file, &format!("{}-0.", self.target.stem)))
     }
 }
 

@@ -6,7 +6,6 @@ use std::{
 };
 
 use marquetry_atlas::{self as atlas, Alpha, Atlas, Page};
-use marquetry_pixels::{PngKind, encode_png_cached};
 
 use crate::{
     Error, Mode, Progress, Settings, Stage, Summary,
@@ -25,6 +24,7 @@ use crate::{
     scaling::Scaling,
     stable::Earlier,
     stored::Recipe,
+    texture::{self, Grid, loss},
     variants::{Variant, lingering, variants},
 };
 
@@ -96,15 +96,18 @@ fn pack_variant(
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     let earlier = settings.stable.then(|| Earlier::read(&output.path, names, &mut prepared.notes)).flatten();
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
+    let digests = settings.textures.texture.is_lossy().then(|| loss::digests(&sprites));
     let Arranged { cut, placed, as_rectangles, note } =
         arrange(&mut sprites, &together, earlier.as_ref(), settings, ledger, progress)?;
-    let atlas = manifest(&prepared, &cut, &placed, output, settings);
+    let mut atlas = manifest(&prepared, &cut, &placed, output, settings);
+    let (pages, page_error) = paint_pages(&cut, &placed, &atlas, settings, ledger, progress)?;
+    atlas.settings.extend(Recipe::of_loss(digests.unwrap_or_default(), page_error).into_json());
     let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
-    let pages = paint_pages(&cut, &placed, &atlas, settings, ledger, progress)?;
     let plan = output.plan(texts, pages, &prepared.files)?;
 
     let summary = Summary::of(&atlas, &output.path);
     let mut notes = prepared.notes;
+    notes.extend(texture::notes(&cut, settings));
     match settings.mode {
         Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
         _ => notes.extend(rectangles.suggest_dicing().filter(|_| exporter.holds_everything())),
@@ -138,7 +141,8 @@ fn kept_together(prepared: &Imported<Sprite>, settings: &Settings) -> Vec<Togeth
     together.collect()
 }
 
-/// One page at a time, each on all cores, so that only one is ever held unencoded.
+/// One page at a time, each on all cores, so that only one is ever held unencoded. Also returns the largest error
+/// that encoding made.
 fn paint_pages(
     cut: &Cut,
     placed: &Placed,
@@ -146,23 +150,23 @@ fn paint_pages(
     settings: &Settings,
     ledger: &Ledger,
     progress: &dyn Progress,
-) -> Result<Vec<File>, Error> {
+) -> Result<(Vec<File>, u8), Error> {
     progress.begin(Stage::Paint, placed.pages.len());
-    let mut easels: Vec<Easel> = placed.pages.iter().map(|&size| Easel { size, patches: Vec::new() }).collect();
+    let (grid, nested) = (Grid::of(&settings.textures), cut.patches.iter().any(|patch| patch.mesh.is_some()));
+    let mut easels: Vec<Easel> = placed.pages.iter().map(|&size| Easel { size, grid, nested, patches: Vec::new() }).collect();
     for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
         easels[spot.page].patches.push((patch, spot));
     }
-    let mut files = Vec::new();
+    let (mut files, mut largest_error) = (Vec::new(), 0);
     for (easel, page) in easels.iter().zip(&atlas.pages) {
         for (map, name) in &page.images {
-            files.push(File {
-                name: name.clone(),
-                bytes: encode_png_cached(&easel.paint(map, &settings.paint), PngKind::Marked, ledger)?,
-            });
+            let texture::Encoded { bytes, error } = texture::encode(easel, map, settings, ledger)?;
+            files.push(File { name: name.clone(), bytes });
+            largest_error = largest_error.max(error);
         }
         progress.step();
     }
-    Ok(files)
+    Ok((files, largest_error))
 }
 
 fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Output, settings: &Settings) -> Atlas {
@@ -170,6 +174,7 @@ fn manifest(prepared: &Imported<Sprite>, cut: &Cut, placed: &Placed, output: &Ou
     let pages = placed.pages.iter().enumerate().map(|(index, size)| {
         let mut page = Page::new([size.width, size.height], output.target.image(index, COLOR));
         page.images.extend(maps.iter().map(|&map| (map.clone(), output.target.image(index, map))));
+        texture::describe(&mut page, settings);
         page
     });
     let sprites = prepared.sprites.iter().zip(&cut.pieces).map(|(kept, pieces)| {

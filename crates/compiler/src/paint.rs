@@ -3,7 +3,7 @@
 use std::{borrow::Cow, iter};
 
 use marquetry_layout::Size;
-use marquetry_pixels::{CLEAR, Image, Rgba};
+use marquetry_pixels::{CLEAR, Image, Rect, Rgba};
 use rayon::prelude::*;
 
 use crate::{
@@ -12,16 +12,22 @@ use crate::{
     maps::{self, COLOR, NORMAL},
     orientation::Orientation,
     place::Spot,
+    texture::Grid,
 };
 
 /// Bilinear filtering reads one texel beyond an outline, and the first mip level one more.
 pub(crate) const BLEED_REACH: u32 = 2;
+/// From any texel of a block to any other, so that no black is compressed along with colour.
+const BLOCK_BLEED_REACH: u32 = 3;
 /// The rows that one thread paints at a time. A turned patch is read by columns, and this many stay in the cache.
 const BAND_ROWS: u32 = 64;
 
 /// The patches of one page.
 pub(crate) struct Easel<'a> {
     pub(crate) size: Size,
+    pub(crate) grid: Grid,
+    /// Whether the patches' boxes may overlap.
+    pub(crate) nested: bool,
     pub(crate) patches: Vec<(&'a Patch, Spot)>,
 }
 
@@ -43,6 +49,25 @@ impl Easel<'_> {
         page
     }
 
+    /// Bleeds the page or a mip level of it. On a grid, each patch that has a box of its own is bled within that.
+    pub(crate) fn bleed(&self, image: &mut Image, level: u32) {
+        if self.grid.side == 1 {
+            return image.bleed(BLEED_REACH);
+        }
+        if self.nested {
+            return image.bleed(BLOCK_BLEED_REACH);
+        }
+        let boxes = self.patches.iter().filter(|(patch, _)| level > 0 || !patch.bled).map(|(_, spot)| {
+            let Rect { x, y, width, height } = spot.ringed;
+            Rect::new(x >> level, y >> level, width >> level, height >> level)
+        });
+        for area in boxes {
+            let mut part = image.crop(area);
+            part.bleed(BLOCK_BLEED_REACH);
+            image.copy_from(area.x, area.y, &part, part.rect());
+        }
+    }
+
     fn paint_plainly(&self, map: &str, bleed: bool) -> Image {
         let mut page = Image::new(self.size.width, self.size.height);
         let stamps = self.patches.par_iter().map(|&(patch, spot)| {
@@ -57,7 +82,7 @@ impl Easel<'_> {
         let (bled, unbled): (Vec<_>, Vec<_>) = stamps.partition(|stamp| stamp.patch.bled);
         stamp(&mut page, &unbled);
         if bleed && !unbled.is_empty() {
-            page.bleed(BLEED_REACH);
+            self.bleed(&mut page, 0);
         }
         stamp(&mut page, &bled);
         page

@@ -13,6 +13,7 @@ use crate::{
     orientation::Orientation,
     rebuild::Ledger,
     stable::{Earlier, Stays},
+    texture::Grid,
     unions::Unions,
 };
 
@@ -116,18 +117,19 @@ pub(crate) fn place(
     cut: Cut,
     together: &[Together],
     options: &Options,
+    grid: Grid,
     quarters: u8,
     ledger: &Ledger,
 ) -> Result<(Cut, Placed), Error> {
     let limit = PageLimit::of(options)?;
     let place_sets =
-        |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, None, options, limit, quarters, ledger);
+        |patches: &[Patch], sets: &[Vec<usize>]| place_sets(patches, sets, None, options, grid, quarters, ledger);
     let mut together: Vec<&Together> = together.iter().collect();
     let placed = loop {
         let sets: Vec<_> = together.iter().map(|set| set.patches(&cut)).collect();
         let (failed, page) = match place_sets(&cut.patches, &sets) {
             Ok(placed) => break placed,
-            Err(layout::Error::GroupTooLarge { groups, page, .. }) => (groups, page),
+            Err(layout::Error::GroupTooLarge { groups, page, .. }) => (groups, grid.texels(page)),
             Err(other) => return Err(Error::Unpackable(other.to_string())),
         };
         let groups = groups(cut.patches.len(), &sets);
@@ -166,12 +168,13 @@ pub(crate) fn amend(
     together: &[Together],
     earlier: &Earlier,
     options: &Options,
+    grid: Grid,
     quarters: u8,
 ) -> Option<Placed> {
     let mut sets: Vec<_> = together.iter().map(|set| set.patches(cut)).collect();
     sets.retain(|set| set.array_windows().all(|&[a, b]| afresh.spots[a].page == afresh.spots[b].page));
     let stays = Some(earlier.stays(cut)).filter(|stays| !stays.ranked.is_empty())?;
-    place_sets(&cut.patches, &sets, Some(&stays), options, PageLimit::of(options).ok()?, quarters, &Ledger::default())
+    place_sets(&cut.patches, &sets, Some(&stays), options, grid, quarters, &Ledger::default())
         .ok()
 }
 
@@ -181,12 +184,15 @@ fn place_sets(
     sets: &[Vec<usize>],
     stays: Option<&Stays>,
     options: &Options,
-    limit: PageLimit,
+    grid: Grid,
     quarters: u8,
     ledger: &Ledger,
 ) -> Result<Placed, layout::Error> {
+    let limit = PageLimit { size: options.largest_page()?, rotate: options.rotate };
     let groups = groups(patches.len(), sets);
     let mut items: Vec<Item> = patches.iter().map(|patch| limit.item(patch)).collect();
+    items.iter_mut().for_each(|item| item.size = grid.cells(item.size));
+    let options = &grid.options(options);
     for &patch in sets.iter().flatten() {
         items[patch].group = Some(groups[patch] as u32);
     }
@@ -194,7 +200,7 @@ fn place_sets(
     let (pages, poses): (_, Vec<_>) = if nested || stays.is_some() {
         let shapes = patches.par_iter().zip(&items).map(|(patch, item)| {
             let mut shape =
-                if nested { coverage::shape(patch, item.size) } else { Shape::from_fn(item.size, |_, _| Cover::Shown) };
+                if nested { coverage::shape(patch, item.size, grid) } else { Shape::from_fn(item.size, |_, _| Cover::Shown) };
             (shape.upright, shape.group) = (item.upright, item.group);
             shape
         });
@@ -207,10 +213,13 @@ fn place_sets(
             None => ledger.nest(&shapes, options)?,
             Some(Stays { pages, ranked }) => {
                 let wishes = ranked.iter().filter_map(|stay| {
-                    let pose = stay.pose(ring_before(&patches[stay.patch], items[stay.patch].size, stay.orientation));
+                    let outer = grid.texels(items[stay.patch].size);
+                    let mut pose = stay.pose(ring_before(&patches[stay.patch], outer, stay.orientation));
+                    (pose.x, pose.y) = (pose.x / grid.side, pose.y / grid.side);
                     (orientation(&pose) == stay.orientation).then_some(Wish::new(stay.patch, pose))
                 });
-                layout::amend(&shapes, pages, &wishes.collect::<Vec<_>>(), options)?
+                let pages: Vec<Size> = pages.iter().map(|&page| grid.cells(page)).collect();
+                layout::amend(&shapes, &pages, &wishes.collect::<Vec<_>>(), options)?
             }
         };
         let poses = nest.poses.iter().map(|p| (p.page, [p.x, p.y], orientation(p)));
@@ -225,7 +234,8 @@ fn place_sets(
     };
 
     let spots = patches.iter().zip(&items).zip(poses).map(|((patch, item), (page, [x, y], orientation))| {
-        let (bare, outer) = (patch.picture.rect(), item.size);
+        let (bare, outer) = (patch.picture.rect(), grid.texels(item.size));
+        let [x, y] = [x, y].map(|cells| cells * grid.side);
         let [left, top] = ring_before(patch, outer, orientation);
         let stored = |x, y, size| {
             let [width, height] = orientation.size(size);
@@ -234,7 +244,7 @@ fn place_sets(
         let texels = stored(x + left, y + top, [bare.width, bare.height]);
         Spot { page, texels, ringed: stored(x, y, [outer.width, outer.height]), orientation }
     });
-    Ok(Placed { spots: spots.collect(), pages })
+    Ok(Placed { spots: spots.collect(), pages: pages.into_iter().map(|page| grid.texels(page)).collect() })
 }
 
 /// How much of a box of this size lies left of the patch and above it, as stored.

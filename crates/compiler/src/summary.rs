@@ -1,5 +1,5 @@
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -10,6 +10,7 @@ use crate::{
     TakenLayer,
     coverage::{self, triangles},
     cut::fractional,
+    texture,
 };
 
 const BYTES_PER_TEXEL: u64 = 4;
@@ -40,6 +41,12 @@ pub struct Summary {
     pub pages: Vec<[u32; 2]>,
     /// The names of the maps that each page has, `color` among them.
     pub maps: Vec<String>,
+    /// The encoding of each map that is stored lossily.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub encodings: BTreeMap<String, String>,
+    /// How many mip levels below each page keep the sprites apart, if any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mips: Option<u8>,
     /// The area of all pages.
     pub texels: u64,
     /// The share of that area which some piece draws, from 0 to 1.
@@ -49,7 +56,7 @@ pub struct Summary {
     /// What rect mode would cost with the same settings. Only `pack` knows, in polygon mode.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub as_rectangles: Option<Cost>,
-    /// The GPU memory that the pages take, without mip levels.
+    /// The GPU memory that the pages take, with the mip levels that they were packed for.
     pub gpu_bytes: u64,
     /// The GPU memory that the sprites would take as a texture for each map.
     pub source_gpu_bytes: u64,
@@ -97,9 +104,11 @@ impl Summary {
             pages: atlas.pages.iter().map(|page| page.size).collect(),
             texels,
             occupancy: drawn_texels(atlas) as f64 / u64::max(texels, 1) as f64,
-            gpu_bytes: texels * texel_bytes,
+            gpu_bytes: atlas.pages.iter().map(texture::gpu_bytes).sum(),
             source_gpu_bytes: atlas.sprites.iter().map(|sprite| area(sprite.size) * texel_bytes).sum(),
             maps,
+            encodings: atlas.pages.first().map(|page| page.encodings.clone()).unwrap_or_default(),
+            mips: atlas.pages.first().map(|page| page.mips).filter(|&mips| mips > 0),
             layers: Vec::new(),
             notes: Vec::new(),
         }

@@ -19,14 +19,14 @@ pub(crate) struct Variant {
 /// In the order of `--scales`. There is always at least one.
 pub(crate) fn variants(path: &Path, settings: &Settings) -> Result<Vec<Variant>, Error> {
     let exporter = settings.format.exporter();
-    let whole = Output::new(path, exporter)?;
+    let whole = Output::new(path, exporter, settings.textures.extension())?;
     if settings.variants.scales.is_empty() {
         return Ok(vec![Variant { settings: settings.clone(), output: whole }]);
     }
     let variant = |&scale: &f64| {
         let mut settings = settings.clone();
         settings.variants.scales = vec![scale];
-        let output = Output::new(&path_at(path, scale, settings.format), exporter)?;
+        let output = Output::new(&path_at(path, scale, settings.format), exporter, settings.textures.extension())?;
         Ok(Variant { settings, output })
     };
     settings.variants.scales.iter().map(variant).collect()

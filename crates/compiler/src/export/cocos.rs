@@ -10,7 +10,7 @@ pub(super) const EXPORTER: Exporter = Exporter {
     name: "cocos",
     extension: "plist",
     turn: Some(1),
-    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots],
+    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots, Can::Webp],
     maps: &[],
     write,
 };

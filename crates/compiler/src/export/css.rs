@@ -16,7 +16,7 @@ pub(super) const EXPORTER: Exporter = Exporter {
     name: "css",
     extension: "css",
     turn: None,
-    can: &[Can::Pivots, Can::Animations, Can::Timing],
+    can: &[Can::Pivots, Can::Animations, Can::Timing, Can::Webp],
     maps: &[],
     write: |atlas, target| Ok(vec![File::new(target.manifest(0), write(atlas))]),
 };

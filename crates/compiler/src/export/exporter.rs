@@ -3,7 +3,7 @@
 use marquetry_atlas::Atlas;
 
 use super::File;
-use crate::{Error, Mode, Settings, maps::COLOR};
+use crate::{Error, Mode, Settings, Texture, maps::COLOR, texture::Grid};
 
 /// Every file of another engine's format holds this, by which a later run knows what it may replace.
 pub(crate) const SIGNATURE: &str = "Marquetry";
@@ -39,6 +39,9 @@ pub(super) enum Can {
     /// Lists of frames on one page.
     AnimationsOnAPage,
     Timing,
+    Webp,
+    /// KTX2 and DDS.
+    Blocks,
     /// Not an ability but a lack: a name cannot hold a colon.
     NoColons,
 }
@@ -47,17 +50,19 @@ pub(super) enum Can {
 pub(crate) struct Target {
     pub(crate) stem: String,
     pub(crate) extension: String,
+    pub(crate) image_extension: &'static str,
 }
 
 impl Target {
     /// For formats with a manifest a page. The first is the one that the user named.
     pub(crate) fn manifest(&self, page: usize) -> String {
-        let Self { stem, extension } = self;
+        let Self { stem, extension, .. } = self;
         if page == 0 { format!("{stem}.{extension}") } else { format!("{stem}-{page}.{extension}") }
     }
 
     pub(crate) fn image(&self, page: usize, map: &str) -> String {
-        if map == COLOR { format!("{}-{page}.png", self.stem) } else { format!("{}-{page}.{map}.png", self.stem) }
+        let Self { stem, image_extension: extension, .. } = self;
+        if map == COLOR { format!("{stem}-{page}.{extension}") } else { format!("{stem}-{page}.{map}.{extension}") }
     }
 
     /// For animations that an engine loads apart.
@@ -89,6 +94,7 @@ impl Exporter {
     pub(crate) fn constrain(&self, settings: &Settings) -> Result<Settings, Error> {
         const GLUE: &str = "--format marquetry with the PixiJS, Godot or Unity package";
         let (polygons, name) = (settings.mode == Mode::Polygon, self.name);
+        let texture = settings.textures.texture;
         // Nesting needs all four turns, or none.
         let turns = self.holds_everything() || self.turn.is_some() && !polygons;
         let refusals = [
@@ -109,6 +115,12 @@ impl Exporter {
             ),
             (settings.paint.premultiply && !self.can(Can::Premultiply), "premultiplied alpha", "straight alpha".into()),
             (settings.sprites.trim_threshold > 0 && !self.can(Can::Trim), "trimmed sprites", "--no-trim".into()),
+            (texture == Texture::Webp && !self.can(Can::Webp), "WebP pages", "--texture png or png8".into()),
+            (
+                texture.has_blocks() && !self.can(Can::Blocks),
+                "KTX2 or DDS pages",
+                "--texture png or png8, or --format marquetry or json-hash".into(),
+            ),
         ];
         if let Some((_, what, way)) = refusals.iter().find(|(refused, ..)| *refused) {
             return Err(Error::Settings(format!("--format {name} cannot draw {what}; use {way}")));
@@ -117,7 +129,7 @@ impl Exporter {
         settings.pages.no_rotate |= !turns;
         settings.sprites.trim &= self.can(Can::Trim);
         settings.sprites.trim_rules.retain(|_| self.can(Can::Trim));
-        Ok(settings)
+        Grid::of(&settings.textures).widen(settings)
     }
 
     /// One note on all that the atlas has and the format does not.

@@ -25,7 +25,7 @@ pub(super) const EXPORTER: Exporter = Exporter {
     name: "godot",
     extension: "tres",
     turn: None,
-    can: &[Can::Trim, Can::Premultiply, Can::Pivots, Can::Borders, Can::Animations, Can::Timing],
+    can: &[Can::Trim, Can::Premultiply, Can::Pivots, Can::Borders, Can::Animations, Can::Timing, Can::Webp],
     maps: &[NORMAL, "specular"],
     write,
 };

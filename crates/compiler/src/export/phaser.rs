@@ -18,7 +18,7 @@ pub(super) const EXPORTER: Exporter = Exporter {
     extension: "json",
     // Phaser reads the flag, and then draws the sprite wrongly.
     turn: None,
-    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::Animations, Can::Timing],
+    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::Animations, Can::Timing, Can::Webp],
     maps: &[NORMAL],
     write: |atlas, target| {
         Ok([Some(textures(atlas, target)), animations(atlas, target)].into_iter().flatten().collect())

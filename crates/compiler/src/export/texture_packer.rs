@@ -12,6 +12,7 @@ use super::{
     quad::{Quad, played},
     text::{self, lines},
 };
+use crate::texture::Encoding;
 use crate::maps::{COLOR, NORMAL};
 
 /// A setting which says that a variant's borders are in the sources' pixels.
@@ -21,7 +22,7 @@ pub(super) const HASH: Exporter = Exporter {
     name: "json-hash",
     extension: "json",
     turn: Some(1),
-    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots, Can::Borders, Can::Animations],
+    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots, Can::Borders, Can::Animations, Can::Webp, Can::Blocks],
     maps: &[NORMAL],
     write: |atlas, target| Ok(write(atlas, target, by_name)),
 };
@@ -34,7 +35,7 @@ pub(super) const ARRAY: Exporter = Exporter {
 
 pub(super) const PIXI: Exporter = Exporter {
     name: "pixi",
-    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::AnimationsOnAPage],
+    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::AnimationsOnAPage, Can::Webp],
     maps: &[],
     write: |atlas, target| {
         let mut atlas = atlas.clone();
@@ -120,7 +121,9 @@ pub(super) fn frame(quad: Quad) -> Value {
 
 pub(super) fn texture(atlas: &Atlas, page: usize) -> Value {
     let page = &atlas.pages[page];
-    json!({ "image": page.images[COLOR], "format": "RGBA8888", "size": { "w": page.size[0], "h": page.size[1] } })
+    let is_blocks = |_: &&String| matches!(Encoding::of(page, COLOR), Encoding::Blocks(_));
+    let format = page.encodings.get(COLOR).filter(is_blocks).map_or("RGBA8888".into(), |name| name.to_uppercase());
+    json!({ "image": page.images[COLOR], "format": format, "size": { "w": page.size[0], "h": page.size[1] } })
 }
 
 pub(super) fn meta(atlas: &Atlas) -> Value {

@@ -5,7 +5,7 @@ use std::{
 };
 
 use marquetry_gltf::{self as gltf, Model, OpenOptions};
-use marquetry_pixels::{Format, is_marked};
+use marquetry_pixels::{BlockTexture, Format, is_marked};
 
 use crate::Fault;
 
@@ -52,7 +52,8 @@ impl<'a> Opened<'a> {
 
 /// Whether there is an image at `path` that Marquetry did not make.
 pub(crate) fn is_art(path: &Path) -> bool {
-    Opened::new(path).is_ok_and(|file| Format::of(file.head()).is_some() && !is_marked(file.head()))
+    let is_image = |head: &[u8]| Format::of(head).is_some() || BlockTexture::is_container(head);
+    Opened::new(path).is_ok_and(|file| is_image(file.head()) && !is_marked(file.head()))
 }
 
 /// Whether there is an image at `path` that Marquetry made.

@@ -5,6 +5,7 @@ mod dice;
 mod layers;
 mod pages;
 mod rule;
+mod texture;
 mod values;
 mod variants;
 
@@ -16,6 +17,7 @@ use marquetry_atlas::Borders;
 use marquetry_layout::Size;
 pub use pages::PageSettings;
 pub use rule::Rule;
+pub use texture::{Container, Texture, TextureSettings};
 pub use values::Pivot;
 pub use variants::{ScaleFilter, VariantSettings};
 
@@ -64,6 +66,10 @@ pub struct Settings {
     #[command(flatten, next_help_heading = "Paint")]
     pub paint: PaintSettings,
 
+    /// How pages are stored.
+    #[command(flatten, next_help_heading = "Textures")]
+    pub textures: TextureSettings,
+
     /// How dice mode cuts.
     #[command(flatten, next_help_heading = "Dice mode")]
     pub dice: DiceSettings,
@@ -77,6 +83,7 @@ impl Settings {
     pub(crate) const VERTICES: u32 = 16;
 
     pub(crate) fn check(&self) -> Result<(), Error> {
+        self.textures.check()?;
         if self.paint.padding.max(self.paint.extrude) > MAX_MARGIN {
             return Err(Error::Settings(format!("--padding and --extrude may be at most {MAX_MARGIN}")));
         }

@@ -1,5 +1,7 @@
 //! Compares one sprite with its source.
 
+use std::collections::HashMap;
+
 use marquetry_atlas::{Alpha, HitMask, Sprite};
 use marquetry_pixels::{CLEAR, Canvas, Rect, Rgba, premultiplied};
 
@@ -11,12 +13,17 @@ use crate::{
     Rule,
     cut::dice::distance,
     maps::{self, COLOR, Maps},
+    texture::{Encoding, loss::{self, Noise}},
 };
+
+/// What a lossy sprite has to reach, in decibels, if its manifest has no place for a record of what was packed.
+const LEAST_PSNR: f64 = 15.0;
 
 /// One map of all pages.
 pub(super) struct MapPages<'a> {
     pub(super) map: &'a str,
     pub(super) alpha: Alpha,
+    pub(super) encoding: Encoding,
     pub(super) pages: Vec<Canvas>,
 }
 
@@ -26,6 +33,8 @@ pub(super) struct Judge<'a> {
     pub(super) trim_rules: Vec<Rule<bool>>,
     /// Whether the format could hold any map, so that one which is missing is a fault.
     pub(super) holds_all_maps: bool,
+    /// Of each sprite as it was packed, if the pages are lossy.
+    pub(super) digests: HashMap<&'a str, String>,
 }
 
 impl Judge<'_> {
@@ -53,10 +62,18 @@ impl Judge<'_> {
 
         // Untrimmed, a further map's neutral ground is stored too.
         let kept = if trimmed || kept.is_empty() { kept } else { whole };
+        if let Some(packed) = self.digests.get(sprite.name.as_str())
+            && *packed != loss::digest(kept, source.iter().map(|(map, canvas)| (map, |x, y| canvas.pixel(x, y))))
+        {
+            return Err("has changed since it was packed".into());
+        }
         for stored @ &MapPages { map, alpha, .. } in &self.maps {
             let own = source.get(map).filter(|canvas| map == COLOR || !canvas.crop(kept).bounds_above(0).is_empty());
             let expected = Expected { map, own, color: &source.color, kept, alpha };
-            let compared = self.compare_map(sprite, stored, &expected, found);
+            let compared = match stored.encoding {
+                Encoding::Exact => self.compare_map(sprite, stored, &expected, found),
+                _ => self.compare_lossy(sprite, stored, &expected, found),
+            };
             compared.map_err(|fault| if map == COLOR { fault } else { format!("its {map} map {fault}") })?;
         }
 
@@ -91,6 +108,39 @@ impl Judge<'_> {
             bilinear::compare(sprite, &stored.pages, stored.alpha, expected, found);
         }
         found.verdict("samples under bilinear filtering")
+    }
+
+    /// Measures the noise wherever something is visible, and allows each pixel the error that `pack` found on the pages.
+    fn compare_lossy(
+        &self,
+        sprite: &Sprite,
+        stored: &MapPages,
+        expected: &Expected,
+        found: &mut Differences,
+    ) -> Result<(), String> {
+        let (image, recorded) = (redraw(sprite, &stored.pages).image, !self.digests.is_empty());
+        let Recipe { page_error, tolerance, .. } = self.recipe;
+        // Premultiplying rounds what the tolerance has changed.
+        let allowed = page_error.saturating_add(tolerance).saturating_add(tolerance.min(1));
+        let (mut own, mut noise) = (Differences::beyond(if recorded { allowed } else { u8::MAX }), Noise::default());
+        let channels = if stored.encoding.has_two_channels() { 2 } else { 4 };
+        for y in 0..image.height() {
+            for (x, &drawn) in (0..).zip(image.row(y)) {
+                let original = expected.pixel(x, y);
+                let misses = loss::misses(drawn, original, stored.encoding, stored.alpha == Alpha::Premultiplied);
+                own.record(x, y, misses.into_iter().fold(0, u8::max));
+                if original[3] > 0 || misses != [0; 4] {
+                    noise.record(&misses[..channels]);
+                }
+            }
+        }
+        found.largest_lossy = found.largest_lossy.max(own.largest);
+        found.noise.push((stored.map.into(), noise));
+        own.verdict("of its pixels, which is more than encoding made")?;
+        match noise.psnr() {
+            Some(psnr) if !recorded && psnr < LEAST_PSNR => Err(format!("has a PSNR of only {psnr:.1} dB")),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -127,13 +177,16 @@ impl Expected<'_> {
 pub(super) struct Differences {
     tolerance: u8,
     pub(super) largest: u8,
+    /// The same in the lossy maps, and the noise in each of those.
+    pub(super) largest_lossy: u8,
+    pub(super) noise: Vec<(String, Noise)>,
     beyond: u64,
     first: Option<[u32; 2]>,
 }
 
 impl Differences {
     pub(super) fn beyond(tolerance: u8) -> Self {
-        Self { tolerance, largest: 0, beyond: 0, first: None }
+        Self { tolerance, largest: 0, largest_lossy: 0, noise: Vec::new(), beyond: 0, first: None }
     }
 
     pub(super) fn record(&mut self, x: u32, y: u32, levels: u8) {

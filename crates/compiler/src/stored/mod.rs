@@ -27,6 +27,7 @@ use crate::{
     files::{self, Opened},
     maps::NORMAL,
     names::a_few,
+    texture,
 };
 
 const UNKNOWN: &str = "this is no Marquetry, TexturePacker JSON or libGDX atlas; name one of these";
@@ -45,7 +46,7 @@ impl StoredAtlas {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let opened = Opened::new(path)?;
-        if pixels::Format::of(opened.head()).is_some() {
+        if pixels::Format::of(opened.head()).is_some() || pixels::BlockTexture::is_container(opened.head()) {
             return Err(Fault::new(path, "this is an image; name the atlas's .json or .marq file").into());
         }
         let bytes = opened.read_all()?;
@@ -129,7 +130,7 @@ impl StoredAtlas {
             }
             None => Opened::new(&path)?.read_all()?,
         };
-        let canvas = pixels::decode_still(&bytes).map_err(|error| Fault::new(&path, error))?;
+        let canvas = texture::decode(&bytes).map_err(|error| Fault::new(&path, error))?;
         match ([canvas.width(), canvas.height()], page.size) {
             (found, stated) if found == stated => Ok(canvas),
             ([w, h], [sw, sh]) => {

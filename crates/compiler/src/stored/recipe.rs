@@ -29,6 +29,10 @@ pub(crate) struct Recipe {
     pub(super) tolerance: u8,
     /// Whether the atlas is exact under bilinear filtering too.
     pub(super) bilinear: bool,
+    /// For lossy pages, the most that encoding changed any texel.
+    pub(super) page_error: u8,
+    /// For lossy pages, a digest of each sprite's pixels, in the sprites' order.
+    pub(super) digests: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,7 +85,13 @@ impl Recipe {
             hit_threshold: settings.sprites.hit_threshold,
             tolerance: settings.dice.tolerance.unwrap_or(0),
             bilinear: settings.mode == Mode::Dice,
+            ..Self::default()
         }
+    }
+
+    /// The part that is known only once the pages are encoded.
+    pub(crate) fn of_loss(digests: String, page_error: u8) -> Self {
+        Self { digests, page_error, ..Self::default() }
     }
 
     pub(super) fn from_atlas(atlas: &Atlas) -> serde_json::Result<Self> {

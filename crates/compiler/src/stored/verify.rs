@@ -1,4 +1,4 @@
-use std::{collections::HashMap, fmt, path::Path};
+use std::{collections::{BTreeMap, HashMap}, fmt, path::Path};
 
 use marquetry_atlas::Sprite;
 use serde::Serialize;
@@ -13,6 +13,7 @@ use crate::{
     import::{Source, import},
     names::natural_order,
     rebuild::Ledger,
+    texture::{Encoding, loss::{DIGEST_DIGITS, Noise}},
 };
 
 /// How an atlas compares with its sources.
@@ -21,8 +22,13 @@ use crate::{
 pub struct Verdict {
     /// The number of sprites in the atlas, the sources or both.
     pub sprites: usize,
-    /// The most that any channel differs, in levels of 255. It is within `--tolerance` for a sprite that matches.
+    /// The most that any channel differs, in levels of 255. For a sprite that matches on lossless pages, it is within
+    /// `--tolerance`.
     pub largest_error: u8,
+    /// The peak signal-to-noise ratio in decibels of each lossy map that has any error. It is taken over premultiplied
+    /// RGBA, or a normal's X and Y, at the pixels that are visible in a sprite or in its source.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub psnr: BTreeMap<String, f64>,
     /// The sprites that differ, in natural order. The atlas is right if there are none.
     pub mismatches: Vec<Mismatch>,
 }
@@ -48,6 +54,7 @@ struct Outcome<'a> {
     sprite: Option<&'a str>,
     fault: Option<String>,
     largest_error: u8,
+    noise: Vec<(String, Noise)>,
 }
 
 impl StoredAtlas {
@@ -72,9 +79,13 @@ impl StoredAtlas {
         let trim_rules = recipe.trim_rules().map_err(|error| damaged(&error))?;
         let scaling = recipe.scaling().map_err(|error| damaged(&error))?;
         let maps = self.atlas.pages.iter().take(1).flat_map(|page| page.images.keys());
-        let maps = maps.map(|map| Ok(MapPages { map, alpha: self.alpha_of(map), pages: self.decode_pages(map)? }));
-        let judge =
-            Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, trim_rules, holds_all_maps: !self.foreign };
+        let maps = maps.map(|map| {
+            let (alpha, encoding) = (self.alpha_of(map), Encoding::of(&self.atlas.pages[0], map));
+            Ok(MapPages { map, alpha, encoding, pages: self.decode_pages(map)? })
+        });
+        let digests = recipe.digests.as_bytes().chunks(DIGEST_DIGITS).map(|digits| String::from_utf8_lossy(digits).into());
+        let digests = self.atlas.sprites.iter().map(|sprite| sprite.name.as_str()).zip(digests).collect();
+        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, trim_rules, holds_all_maps: !self.foreign, digests };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
@@ -88,7 +99,8 @@ impl StoredAtlas {
                 Some(sprite) => (Some(sprite.name.as_str()), judge.compare(sprite, &source.maps, &mut found)),
                 None => (None, Err("is not in the atlas".into())),
             };
-            Ok(Outcome { sprite, fault: outcome.err(), largest_error: found.largest })
+            let largest_error = found.largest.max(found.largest_lossy);
+            Ok(Outcome { sprite, fault: outcome.err(), largest_error, noise: found.noise })
         })?;
         if let Some(scaling) = scaling {
             scaling.markup(&mut compared.animations);
@@ -113,6 +125,11 @@ impl StoredAtlas {
         }));
         mismatches.sort_by(|a, b| natural_order(&a.sprite, &b.sprite));
         let largest_error = compared.sprites.iter().map(|source| source.value.largest_error).max().unwrap_or(0);
-        Ok(Verdict { sprites: compared.sprites.len() + unseen.len(), largest_error, mismatches })
+        let mut noise: BTreeMap<&String, Noise> = BTreeMap::new();
+        for (map, more) in compared.sprites.iter().flat_map(|source| &source.value.noise) {
+            noise.entry(map).and_modify(|sum| *sum = sum.and(*more)).or_insert(*more);
+        }
+        let psnr = noise.into_iter().filter_map(|(map, noise)| Some((map.clone(), noise.psnr()?))).collect();
+        Ok(Verdict { sprites: compared.sprites.len() + unseen.len(), largest_error, psnr, mismatches })
     }
 }

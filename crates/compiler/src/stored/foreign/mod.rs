@@ -6,12 +6,13 @@ mod texture_packer;
 use std::path::Path;
 
 use marquetry_atlas::{Atlas, Page, Piece, Rect, Sprite};
-use marquetry_pixels as pixels;
+use marquetry_pixels::{BlockTexture, is_lossy};
 
 use crate::{
     Fault,
     files::Opened,
     names::{natural_order, stays_inside},
+    texture::{self, Encoding},
 };
 
 /// Reads TexturePacker's JSON or a libGDX atlas.
@@ -20,10 +21,26 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Atlas, Fault> {
     let mut atlas =
         if text.trim_start().starts_with('{') { texture_packer::read(path, &text) } else { libgdx::read(path, &text) }?;
     atlas.scale = atlas.settings.get("scale").and_then(serde_json::Value::as_f64);
+    atlas.pages.iter_mut().for_each(|page| find_encodings(path, page));
     atlas.sprites.sort_by(|a, b| natural_order(&a.name, &b.name));
     atlas.animations.sort_by(|a, b| natural_order(&a.name, &b.name));
     // Our own reader holds the checks that everything after relies on.
     Atlas::from_json(&atlas.to_json()).map_err(|error| Fault::new(path, error))
+}
+
+/// These manifests do not say which pages are lossy, so the files have to. One that is damaged fails when it is used.
+fn find_encodings(manifest: &Path, page: &mut Page) {
+    for (map, name) in page.images.clone() {
+        let path = manifest.with_file_name(&name);
+        let opened = stays_inside(name.trim_start_matches("./")).then(|| Opened::new(&path).ok()).flatten();
+        let Some(file) = opened.filter(|file| is_lossy(file.head())) else { continue };
+        if !BlockTexture::is_container(file.head()) {
+            Encoding::Palette.state(page, &map);
+        } else if let Some(texture) = file.read_all().ok().and_then(|bytes| BlockTexture::parse(&bytes).ok()) {
+            Encoding::Blocks(texture.format).state(page, &map);
+            page.mips = texture.levels.len() as u8 - 1;
+        }
+    }
 }
 
 fn text_of(bytes: &[u8]) -> String {
@@ -50,7 +67,7 @@ fn page(manifest: &Path, image: &str, size: Option<[u32; 2]>) -> Result<Page, Fa
     if let Some(size) = size.filter(|size| !size.contains(&0)) {
         return Ok(Page::new(size, image));
     }
-    let canvas = pixels::decode_still(&read_beside(manifest, &image)?);
+    let canvas = texture::decode(&read_beside(manifest, &image)?);
     let canvas = canvas.map_err(|error| Fault::new(manifest.with_file_name(&image), error))?;
     Ok(Page::new([canvas.width(), canvas.height()], image))
 }

@@ -1,0 +1,78 @@
+//! How `verify` can judge a lossy atlas. It cannot ask for equal pixels, so `pack` records the largest error that
+//! encoding made, and a digest of each sprite that tells any later change to its source.
+
+use marquetry_pixels::{Canvas, Image, Rect, Rgba, premultiplied};
+use rayon::prelude::*;
+
+use super::Encoding;
+use crate::prepare::Sprite;
+
+/// The hexadecimal digits of a digest.
+pub(crate) const DIGEST_DIGITS: usize = 8;
+
+/// By how many levels each channel of a stored texel is off, as it is seen.
+pub(crate) fn misses(stored: Rgba, original: Rgba, encoding: Encoding, is_premultiplied: bool) -> [u8; 4] {
+    let [stored, original] = match encoding.has_two_channels() {
+        true if original[3] == 0 => return [0; 4],
+        true => [stored, original].map(|[x, y, ..]| [x, y, 0, 0]),
+        false if is_premultiplied => [stored, original],
+        false => [stored, original].map(premultiplied),
+    };
+    std::array::from_fn(|channel| stored[channel].abs_diff(original[channel]))
+}
+
+pub(super) fn largest_error(page: &Image, stored: &Canvas, encoding: Encoding, is_premultiplied: bool) -> u8 {
+    let in_row = |y| {
+        let texels = (0..).zip(page.row(y));
+        texels.flat_map(|(x, &original)| misses(stored.pixel(x, y), original, encoding, is_premultiplied)).max()
+    };
+    (0..page.height()).into_par_iter().filter_map(in_row).max().unwrap_or(0)
+}
+
+/// The digests of all sprites, one after another.
+pub(crate) fn digests(sprites: &[&mut Sprite]) -> String {
+    let of_sprite = |sprite: &&mut Sprite| {
+        let (kept, fringe) = (sprite.kept, u32::from(sprite.fringed));
+        let maps = sprite.picture.iter().flat_map(|picture| picture.iter());
+        digest(kept, maps.map(|(map, image)| (map, move |x, y| image.pixel(x - kept.x + fringe, y - kept.y + fringe))))
+    };
+    sprites.par_iter().map(of_sprite).collect()
+}
+
+/// FNV-1a, a word at a time, over the place, the map and the value of each visible pixel in `kept`.
+pub(crate) fn digest<'a>(kept: Rect, maps: impl Iterator<Item = (&'a str, impl Fn(u32, u32) -> Rgba)>) -> String {
+    // The rotation carries a word's high bits down, which FNV on bytes has no need of.
+    let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01B3).rotate_left(23);
+    let mut hash = 0xCBF2_9CE4_8422_2325;
+    for (map, pixel) in maps {
+        let name = map.bytes().map(u32::from).fold(0, mix) as u32;
+        for y in kept.y..kept.bottom() {
+            let visible = (kept.x..kept.right()).map(|x| (x, pixel(x, y))).filter(|(_, pixel)| pixel[3] > 0);
+            hash = visible.flat_map(|(x, pixel)| [name, y << 16 | x, u32::from_le_bytes(pixel)]).fold(hash, mix);
+        }
+    }
+    format!("{:0DIGEST_DIGITS$x}", (hash >> 32 ^ hash) as u32)
+}
+
+/// The squared errors of some pixels.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Noise {
+    squares: u64,
+    samples: u64,
+}
+
+impl Noise {
+    pub(crate) fn record(&mut self, misses: &[u8]) {
+        self.squares += misses.iter().map(|&miss| u64::from(miss).pow(2)).sum::<u64>();
+        self.samples += misses.len() as u64;
+    }
+
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { squares: self.squares + other.squares, samples: self.samples + other.samples }
+    }
+
+    /// In decibels, unless there is no error at all.
+    pub(crate) fn psnr(self) -> Option<f64> {
+        (self.squares > 0).then(|| 10.0 * (255.0 * 255.0 * self.samples as f64 / self.squares as f64).log10())
+    }
+}

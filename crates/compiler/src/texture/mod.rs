@@ -1,0 +1,193 @@
+//! From a page's patches to its files: the encoding of each map, and its mip levels.
+
+mod grid;
+pub(crate) mod loss;
+
+use std::iter;
+
+pub(crate) use grid::Grid;
+use marquetry_atlas::Page;
+use marquetry_pixels::{
+    BlockFormat, BlockTexture, Content, DecodeError, Image, PngKind, decode_still, encode_png_cached, encode_png8, encode_webp,
+    shrink_png,
+};
+
+use crate::{
+    Container, Error, Mode, PaintSettings, Settings, Texture,
+    cut::Cut,
+    maps::{self, COLOR, EMISSION, NORMAL},
+    paint::Easel,
+    rebuild::Ledger,
+};
+
+/// What the manifest calls each block format.
+const BLOCK_NAMES: [(BlockFormat, &str); 6] = [
+    (BlockFormat::Bc1, "bc1"),
+    (BlockFormat::Bc3, "bc3"),
+    (BlockFormat::Bc5, "bc5"),
+    (BlockFormat::Bc7, "bc7"),
+    (BlockFormat::Etc2Rgba, "etc2"),
+    (BlockFormat::EacRg, "eac_rg"),
+];
+const PALETTE_NAME: &str = "png8";
+
+/// How one map is stored.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Encoding {
+    /// Any lossless image.
+    Exact,
+    Palette,
+    Blocks(BlockFormat),
+}
+
+impl Encoding {
+    fn chosen(texture: Texture, map: &str) -> Self {
+        match (texture, content(map)) {
+            (Texture::Png8, Content::Color) => Self::Palette,
+            (Texture::Png | Texture::Png8 | Texture::Webp, _) => Self::Exact,
+            (Texture::Etc2, Content::Normal) => Self::Blocks(BlockFormat::EacRg),
+            (Texture::Etc2, _) => Self::Blocks(BlockFormat::Etc2Rgba),
+            (_, Content::Normal) => Self::Blocks(BlockFormat::Bc5),
+            (Texture::Bc1, _) => Self::Blocks(BlockFormat::Bc1),
+            (Texture::Bc3, _) => Self::Blocks(BlockFormat::Bc3),
+            (Texture::Bc7, _) => Self::Blocks(BlockFormat::Bc7),
+        }
+    }
+
+    /// As the manifest states it.
+    pub(crate) fn of(page: &Page, map: &str) -> Self {
+        match page.encodings.get(map) {
+            Some(name) if name == PALETTE_NAME => Self::Palette,
+            name => {
+                let known = BLOCK_NAMES.iter().find(|(_, known)| name.is_some_and(|name| name == known));
+                known.map_or(Self::Exact, |&(format, _)| Self::Blocks(format))
+            }
+        }
+    }
+
+    /// Says in the manifest that the map is stored so.
+    pub(crate) fn state(self, page: &mut Page, map: &str) {
+        let name = match self {
+            Self::Exact => None,
+            Self::Palette => Some(PALETTE_NAME),
+            Self::Blocks(format) => BLOCK_NAMES.iter().find(|(known, _)| *known == format).map(|&(_, name)| name),
+        };
+        page.encodings.extend(name.map(|name| (map.into(), name.into())));
+    }
+
+    pub(crate) fn has_two_channels(self) -> bool {
+        matches!(self, Self::Blocks(format) if format.has_two_channels())
+    }
+
+    fn gpu_bytes(self, [width, height]: [u64; 2]) -> u64 {
+        match self {
+            Self::Exact | Self::Palette => 4 * width * height,
+            Self::Blocks(format) => format.block_bytes() as u64 * width.div_ceil(4) * height.div_ceil(4),
+        }
+    }
+}
+
+fn content(map: &str) -> Content {
+    match map {
+        COLOR | EMISSION => Content::Color,
+        NORMAL => Content::Normal,
+        _ => Content::Data,
+    }
+}
+
+/// Fills in how the page's maps will be stored.
+pub(crate) fn describe(page: &mut Page, settings: &Settings) {
+    page.mips = settings.textures.mips;
+    for map in page.images.clone().keys() {
+        Encoding::chosen(settings.textures.texture, map).state(page, map);
+    }
+}
+
+/// What all maps of the page take, with their mip levels.
+pub(crate) fn gpu_bytes(page: &Page) -> u64 {
+    let last = u32::from(page.mips).min(page.size[0].max(page.size[1]).max(1).ilog2());
+    let levels = || (0..=last).map(|level| page.size.map(|side| u64::from(side >> level).max(1)));
+    page.images.keys().flat_map(|map| levels().map(|size| Encoding::of(page, map).gpu_bytes(size))).sum()
+}
+
+/// One map of a page, as a file.
+pub(crate) struct Encoded {
+    pub(crate) bytes: Vec<u8>,
+    /// The most that encoding changed any texel, in levels.
+    pub(crate) error: u8,
+}
+
+pub(crate) fn encode(easel: &Easel, map: &str, settings: &Settings, ledger: &Ledger) -> Result<Encoded, Error> {
+    let (textures, premultiplied) = (&settings.textures, settings.paint.premultiply && map != NORMAL);
+    let encoding = Encoding::chosen(textures.texture, map);
+    let page = easel.paint(map, &settings.paint);
+    let mut bytes = match encoding {
+        Encoding::Exact if textures.texture == Texture::Webp => encode_webp(&page)?,
+        Encoding::Exact => encode_png_cached(&page, PngKind::Marked, ledger)?,
+        Encoding::Palette => encode_png8(&page, premultiplied)?,
+        Encoding::Blocks(format) => {
+            let levels: Vec<Image> = iter::once(page.clone()).chain(mip_levels(easel, map, settings)).collect();
+            let texture = BlockTexture::compress(format, content(map) == Content::Color, &levels)?;
+            match textures.container {
+                Some(Container::Dds) => texture.to_dds(premultiplied)?,
+                Some(Container::Ktx2) | None => texture.to_ktx2(premultiplied)?,
+            }
+        }
+    };
+    if textures.smallest_png {
+        bytes = shrink_png(&bytes)?;
+    }
+    let error = match encoding {
+        Encoding::Exact => 0,
+        _ => {
+            let stored = decode(&bytes).map_err(|error| Error::Unpackable(error.to_string()))?;
+            loss::largest_error(&page, &stored, encoding, premultiplied)
+        }
+    };
+    Ok(Encoded { bytes, error })
+}
+
+/// The levels below the page. They are filtered from straight alpha, since premultiplied sRGB is not light.
+fn mip_levels(easel: &Easel, map: &str, settings: &Settings) -> Vec<Image> {
+    let PaintSettings { bleed, premultiply, .. } = settings.paint;
+    let mut levels: Vec<Image> = Vec::new();
+    for _ in 0..settings.textures.mips {
+        let straight = || easel.paint(map, &PaintSettings { premultiply: false, bleed: false, ..settings.paint });
+        let above = levels.last();
+        levels.push(above.map_or_else(|| straight().halved(content(map)), |above| above.halved(content(map))));
+    }
+    for (image, level) in levels.iter_mut().zip(1..) {
+        if premultiply && map != NORMAL {
+            image.premultiply();
+        } else if bleed && maps::bleeds(map) {
+            easel.bleed(image, level);
+        }
+    }
+    levels
+}
+
+/// The first level of a page's file, of any kind.
+pub(crate) fn decode(bytes: &[u8]) -> Result<marquetry_pixels::Canvas, DecodeError> {
+    if !BlockTexture::is_container(bytes) {
+        return decode_still(bytes);
+    }
+    let image = BlockTexture::parse(bytes)?.decode(0).ok_or(DecodeError::Empty)?;
+    Ok(marquetry_pixels::Canvas::from_image(&image))
+}
+
+/// What the user should know of this kind of texture on these patches.
+pub(crate) fn notes(cut: &Cut, settings: &Settings) -> impl Iterator<Item = String> {
+    let (texture, mips) = (settings.textures.texture, settings.textures.mips);
+    let mut pixels = cut.patches.iter().flat_map(|patch| patch.picture.color.pixels());
+    let notes = [
+        (
+            texture == Texture::Bc1 && pixels.any(|pixel| !matches!(pixel[3], 0 | u8::MAX)),
+            "bc1 makes translucent pixels either opaque or clear; bc3 and bc7 keep them",
+        ),
+        (
+            settings.mode == Mode::Dice && (texture.has_blocks() || mips > 0),
+            "pieces are compressed and scaled down apart, so faint seams may show between them; --mode rect has none",
+        ),
+    ];
+    notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into())
+}
