@@ -73,7 +73,8 @@ pub(crate) fn shape(patch: &Patch, cells: Size, grid: Grid) -> Shape {
     let texels = |cell: u32| cell * grid.side..(cell + 1) * grid.side;
     Shape::from_fn(cells, |column, row| {
         let rows = texels(row).map(|y| source(y, top, bare.height, to_top, to_bottom));
-        let covers = rows.flat_map(|y| texels(column).map(move |x| cover(source(x, left, bare.width, to_left, to_right), y)));
+        let covers =
+            rows.flat_map(|y| texels(column).map(move |x| cover(source(x, left, bare.width, to_left, to_right), y)));
         covers.max().unwrap_or(Cover::Clear)
     })
 }

@@ -153,7 +153,8 @@ fn paint_pages(
 ) -> Result<(Vec<File>, u8), Error> {
     progress.begin(Stage::Paint, placed.pages.len());
     let (grid, nested) = (Grid::of(&settings.textures), cut.patches.iter().any(|patch| patch.mesh.is_some()));
-    let mut easels: Vec<Easel> = placed.pages.iter().map(|&size| Easel { size, grid, nested, patches: Vec::new() }).collect();
+    let mut easels: Vec<Easel> =
+        placed.pages.iter().map(|&size| Easel { size, grid, nested, patches: Vec::new() }).collect();
     for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
         easels[spot.page].patches.push((patch, spot));
     }

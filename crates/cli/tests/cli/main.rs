@@ -21,3 +21,4 @@ mod scales;
 mod scratch;
 mod stable;
 mod stored;
+mod textures;

@@ -12,8 +12,8 @@ use super::{
     quad::{Quad, played},
     text::{self, lines},
 };
-use crate::texture::Encoding;
 use crate::maps::{COLOR, NORMAL};
+use crate::texture::Encoding;
 
 /// A setting which says that a variant's borders are in the sources' pixels.
 pub(crate) const UNSCALED_BORDERS: &str = "unscaled-borders";
@@ -22,7 +22,16 @@ pub(super) const HASH: Exporter = Exporter {
     name: "json-hash",
     extension: "json",
     turn: Some(1),
-    can: &[Can::Trim, Can::Premultiply, Can::Meshes, Can::Pivots, Can::Borders, Can::Animations, Can::Webp, Can::Blocks],
+    can: &[
+        Can::Trim,
+        Can::Premultiply,
+        Can::Meshes,
+        Can::Pivots,
+        Can::Borders,
+        Can::Animations,
+        Can::Webp,
+        Can::Blocks,
+    ],
     maps: &[NORMAL],
     write: |atlas, target| Ok(write(atlas, target, by_name)),
 };

@@ -13,7 +13,10 @@ use crate::{
     Rule,
     cut::dice::distance,
     maps::{self, COLOR, Maps},
-    texture::{Encoding, loss::{self, Noise}},
+    texture::{
+        Encoding,
+        loss::{self, Noise},
+    },
 };
 
 /// What a lossy sprite has to reach, in decibels, if its manifest has no place for a record of what was packed.

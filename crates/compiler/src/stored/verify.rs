@@ -1,4 +1,8 @@
-use std::{collections::{BTreeMap, HashMap}, fmt, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    path::Path,
+};
 
 use marquetry_atlas::Sprite;
 use serde::Serialize;
@@ -83,7 +87,8 @@ impl StoredAtlas {
             let (alpha, encoding) = (self.alpha_of(map), Encoding::of(&self.atlas.pages[0], map));
             Ok(MapPages { map, alpha, encoding, pages: self.decode_pages(map)? })
         });
-        let digests = recipe.digests.as_bytes().chunks(DIGEST_DIGITS).map(|digits| String::from_utf8_lossy(digits).into());
+        let digests =
+            recipe.digests.as_bytes().chunks(DIGEST_DIGITS).map(|digits| String::from_utf8_lossy(digits).into());
         let digests = self.atlas.sprites.iter().map(|sprite| sprite.name.as_str()).zip(digests).collect();
         let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, trim_rules, holds_all_maps: !self.foreign, digests };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();

@@ -1,0 +1,214 @@
+//! `--texture`, `--container` and `--mips`.
+
+use marquetry_pixels::{BlockFormat, BlockTexture, CLEAR, Content, Image, Rgba};
+
+use crate::scratch::{BLUE, MODES, RED, Scratch, flat, noise, on_canvas, repository};
+
+const KINDS: [(&str, &str); 8] = [
+    ("--texture png8", "png"),
+    ("--texture webp", "webp"),
+    ("--texture bc1", "ktx2"),
+    ("--texture bc3 --container dds", "dds"),
+    ("--texture bc7 --mips 2", "ktx2"),
+    ("--texture bc7 --container dds --premultiply", "dds"),
+    ("--texture etc2 --mips 1", "ktx2"),
+    ("--smallest-png", "png"),
+];
+
+fn disc(side: u32, color: impl Fn(u32, u32) -> Rgba) -> Image {
+    let is_inside = |x: u32, y: u32| (2 * x).abs_diff(side).pow(2) + (2 * y).abs_diff(side).pow(2) < (side - 2).pow(2);
+    Image::from_fn(side, side, |x, y| if is_inside(x, y) { color(x, y) } else { CLEAR })
+}
+
+fn shaded(side: u32) -> Image {
+    disc(side, |x, y| [4 * x as u8, 3 * y as u8, side as u8, 255])
+}
+
+fn with_art() -> Scratch {
+    let dir = Scratch::new();
+    for side in [13, 22, 41] {
+        dir.png(&format!("art/disc{side}x.png"), &shaded(side));
+    }
+    dir
+}
+
+fn texture(dir: &Scratch, file: &str) -> BlockTexture {
+    BlockTexture::parse(&dir.read(file)).unwrap()
+}
+
+#[test]
+fn every_kind_verifies_in_every_mode_and_replaces_the_one_before() {
+    let dir = with_art();
+    for mode in MODES {
+        for (flags, extension) in KINDS {
+            dir.run(&format!("pack art -o art/atlas.json --effort fast --mode {mode} {flags}"));
+            let pages: Vec<_> = dir.files("art").into_keys().filter(|name| name.starts_with("atlas-")).collect();
+            assert_eq!(pages, [format!("atlas-0.{extension}")]);
+            let verdict = dir.run("verify art/atlas.json art --json").json();
+            assert_eq!(verdict["sprites"], 3);
+            match verdict["psnr"]["color"].as_f64() {
+                Some(psnr) => assert!(psnr > 30.0, "{mode} {flags}: {psnr}"),
+                None => assert_eq!(verdict["largest_error"], 0, "{mode} {flags}"),
+            }
+            // To another atlas, too, these pages are no sprites.
+            assert_eq!(dir.run("pack art -o other.marq --effort fast --json").json()["sprites"], 3);
+        }
+    }
+}
+
+#[test]
+fn another_format_s_pages_of_any_kind_are_removed_and_a_stranger_s_are_kept() {
+    let dir = with_art();
+    dir.run("pack art -o out/a.json --format json-hash --texture bc7 --max-size 44");
+    dir.run("verify out/a.json art").says(&["PSNR"]);
+    dir.run("pack art -o out/a.json --format cocos --texture webp --max-size 44");
+    dir.run("pack art -o out/a.json --format cocos");
+    assert!(dir.files("out").keys().all(|name| !name.ends_with(".ktx2") && !name.ends_with(".webp")));
+
+    dir.write("out/b-0.dds", b"DDS \x7C\0\0\0 of an artist");
+    dir.exits(1, "pack art -o out/b.json --texture bc1 --container dds").says(&["b-0.dds", "no part of this atlas"]);
+}
+
+#[test]
+fn verify_of_lossy_pages_sees_a_changed_source_and_a_damaged_page() {
+    let dir = with_art();
+    dir.pack("--texture bc7");
+    let mut repainted = shaded(22);
+    repainted.row_mut(11)[11][0] ^= 1;
+    dir.png("art/disc22x.png", &repainted);
+    let run = dir.exits(1, "verify out/atlas.json art --json");
+    assert_eq!(run.says(&["disc22x: has changed"]).json()["mismatches"].as_array().unwrap().len(), 1);
+
+    for format in ["marquetry", "json-hash"] {
+        dir.run(&format!("pack art -o out/atlas.json --texture bc7 --format {format}"));
+        dir.run("verify out/atlas.json art");
+        let mut page = dir.read("out/atlas-0.ktx2");
+        let half = page.len() / 2;
+        page[half..].fill(0);
+        dir.write("out/atlas-0.ktx2", &page);
+        dir.exits(1, "verify out/atlas.json art").says(&["disc41x: "]);
+        dir.write("out/atlas-0.ktx2", &page[..half]);
+        dir.exits(1, "verify out/atlas.json art").says(&["atlas-0.ktx2", "cannot be read"]);
+    }
+}
+
+/// Sprites are red or blue, so any texel that bilinear filtering reads for one must have nothing of the other.
+#[test]
+fn no_block_and_no_mip_level_mixes_two_sprites() {
+    let dir = Scratch::new();
+    for side in 9..33 {
+        let (name, color) = if side % 2 == 0 { ("red", RED) } else { ("blue", BLUE) };
+        let image = match side % 3 {
+            0 => flat(side, 40 - side, color),
+            1 => on_canvas(&flat(side, 7, color), [0, 3], [40, 40]),
+            _ => disc(3 * side, |_, _| color),
+        };
+        dir.png(&format!("art/{name}{side}x.png"), &image);
+    }
+    for mode in MODES {
+        for (kind, mips) in [("bc3", 0), ("bc3", 2), ("png", 3)] {
+            let atlas = dir.pack(&format!("--effort fast --mode {mode} --texture {kind} --mips {mips}"));
+            let stored = (kind == "bc3").then(|| texture(&dir, "out/atlas-0.ktx2"));
+            for level in 0..=mips {
+                // Halving here stands for the engine that makes the levels of a PNG.
+                let halved = || (0..level).fold(dir.image("out/atlas-0.png"), |image, _| image.halved(Content::Color));
+                let page = stored.as_ref().map_or_else(halved, |texture| texture.decode(level).unwrap());
+                for sprite in &atlas.sprites {
+                    let other = if sprite.name.starts_with("red") { 2 } else { 0 };
+                    let [width, height] = sprite.size;
+                    let points = (0..2 * height).flat_map(|y| (0..2 * width).map(move |x| [x, y]));
+                    for point in
+                        points.map(|halves| halves.map(|half| half as f32 / 2.0 + 0.1 + (half % 2) as f32 * 0.3))
+                    {
+                        for piece in sprite.pieces.iter().filter(|piece| piece.covers(point)) {
+                            let [u, v] = piece.texel_at(point).map(|at| at / (1 << level) as f32);
+                            let taps = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
+                            let taps = taps.map(|[across, down]| page.pixel((u + across) as u32, (v + down) as u32));
+                            let is_pure = taps.iter().all(|texel| texel[3] == 0 || texel[other] == 0);
+                            assert!(is_pure, "{mode} {kind} level {level}: {} at {point:?}: {taps:?}", sprite.name);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn data_maps_are_linear_and_normals_have_two_channels() {
+    let dir = Scratch::new();
+    dir.png("art/a.png", &shaded(30));
+    dir.png("art/a_n.png", &disc(30, |x, y| [100 + 2 * x as u8, 100 + 2 * y as u8, 250, 255]));
+    dir.png("art/a_r.png", &shaded(30));
+    for (kind, normal) in [("bc7", BlockFormat::Bc5), ("etc2", BlockFormat::EacRg)] {
+        dir.pack(&format!("--texture {kind} --mips 1 --map normal=_n --map roughness=_r"));
+        let [color, normals, roughness] =
+            ["", ".normal", ".roughness"].map(|map| texture(&dir, &format!("out/atlas-0{map}.ktx2")));
+        assert_eq!([color.srgb, normals.srgb, roughness.srgb], [true, false, false]);
+        assert_eq!([normals.format, roughness.format], [normal, color.format]);
+        assert!(dir.run("verify out/atlas.json art --json").json()["psnr"]["normal"].as_f64().unwrap() > 40.0);
+    }
+    let atlas = dir.pack("--texture png8 --map normal=_n");
+    assert_eq!(atlas.pages[0].encodings.keys().collect::<Vec<_>>(), ["color"]);
+}
+
+#[test]
+fn the_summary_counts_the_bytes_of_every_level() {
+    let dir = with_art();
+    for flags in ["--texture bc1", "--texture bc7 --mips 2", "--texture etc2 --mips 1 --format json-hash"] {
+        let packed = dir.run(&format!("pack art -o out/atlas.json --json {flags}")).json();
+        let stored = texture(&dir, "out/atlas-0.ktx2").levels.concat().len();
+        assert_eq!(packed["gpu_bytes"], stored);
+        assert_eq!(dir.run("inspect out/atlas.json --json --picture out.png").json()["gpu_bytes"], stored);
+    }
+}
+
+#[test]
+fn a_bundle_of_blocks_unpacks() {
+    let dir = Scratch::new();
+    let image = on_canvas(&flat(5, 3, RED), [1, 2], [9, 9]);
+    dir.png("art/a.png", &image);
+    dir.run("pack art -o a.marq --texture bc3");
+    dir.run("unpack a.marq -o back");
+    assert_eq!(dir.image("back/a.png"), image);
+}
+
+#[test]
+fn threads_do_not_change_the_bytes() {
+    let dir = with_art();
+    dir.png("art/noise.png", &noise(30, 30, 0));
+    for (flags, _) in KINDS {
+        let [one, many] = [1, 4].map(|threads| {
+            dir.run(&format!("pack art -o a.marq --effort fast --threads {threads} {flags}"));
+            dir.read("a.marq")
+        });
+        assert!(one == many, "{flags}");
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused_with_a_way_that_does() {
+    let dir = with_art();
+    for (flags, remedy) in [
+        ("--container dds", "needs --texture bc1"),
+        ("--texture etc2 --container dds", "use --container ktx2"),
+        ("--texture bc7 --smallest-png", "needs --texture png"),
+        ("--mips 9", "at most 8"),
+        ("--texture bc7 --mips 5 --max-size 100", "multiples of 128; raise --max-size"),
+        ("--texture bc7 --format phaser", "cannot draw KTX2 or DDS pages; use --texture png"),
+        ("--texture webp --format libgdx", "cannot draw WebP pages; use --texture png"),
+    ] {
+        dir.exits(2, &format!("pack art -o out/atlas.json {flags}")).says(&[remedy]);
+    }
+    dir.png("art/glass.png", &flat(4, 4, [9, 9, 9, 100]));
+    dir.run("pack art -o out/atlas.json --texture bc1 --mode dice").says(&["translucent", "seams"]);
+}
+
+#[test]
+fn textures_that_an_earlier_release_wrote_still_verify() {
+    let fixtures = repository("crates/cli/tests/fixtures");
+    for kind in ["png8", "webp", "bc1-dds", "bc7-ktx2", "etc2-ktx2"] {
+        let paths = [fixtures.join(format!("v1-{kind}.marq")), fixtures.join("v1")];
+        Scratch::new().exits_on(0, "verify", &[&paths[0], &paths[1]]).says(&["matches its sources"]);
+    }
+}

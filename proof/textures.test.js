@@ -1,0 +1,117 @@
+// Every kind of page, read by ktx-parse, texture2ddecoder and Pillow, and compared with its source.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import * as ktx from "ktx-parse";
+import { PNG } from "pngjs";
+import { pack, readJson, ROOT, SCRATCH } from "./support/pack.js";
+
+const [WIDTH, HEIGHT] = [45, 38];
+const ART = join(SCRATCH, "art");
+
+/** @typedef {(x: number, y: number) => number[]} Paint */
+
+/** A gradient, a hard edge and a band that fades. @type {Paint} */
+const color = (x, y) => [...(x > y ? [5 * x, 6 * y, 40] : [30, 90 + x, 220]), y < 30 ? 255 : 5 * x];
+/** @type {Paint} */
+const normal = (x, y) => [80 + 2 * x, 170 - 2 * y, 240, 255];
+
+mkdirSync(ART);
+for (const [name, paint] of Object.entries({ a: color, a_n: normal })) {
+  const png = new PNG({ width: WIDTH, height: HEIGHT });
+  for (let at = 0; at < WIDTH * HEIGHT; at++) {
+    png.data.set(paint(at % WIDTH, Math.floor(at / WIDTH)), 4 * at);
+  }
+  writeFileSync(join(ART, `${name}.png`), PNG.sync.write(png));
+}
+
+/** @param {Uint8Array} input @param {(string | number)[]} format */
+function decode(input, ...format) {
+  const script = join(ROOT, "proof/readers/decode_page.py");
+  return execFileSync("python3", [script, ...format.map(String)], { input });
+}
+
+/** @param {string[]} flags */
+function packed(...flags) {
+  const path = pack(ART, "a.json", "--map", "normal=_n", ...flags);
+  const { pages, sprites } = readJson(path);
+  const [left, top] = sprites[0].pieces[0].texels;
+  return {
+    /** @type {number[]} */
+    size: pages[0].size,
+    /** @param {string} map */
+    file: (map) => readFileSync(join(dirname(path), pages[0].images[map])),
+    /**
+     * The PSNR of so many channels over the pixels that are visible, down to a row.
+     * @param {Buffer} page @param {Paint} paint @param {number} channels
+     */
+    psnr(page, paint, channels, rows = HEIGHT) {
+      const squares = [];
+      for (let at = 0; at < WIDTH * rows; at++) {
+        const [x, y] = [at % WIDTH, Math.floor(at / WIDTH)];
+        const [pixel, texel] = [paint(x, y), 4 * ((top + y) * pages[0].size[0] + left + x)];
+        for (let channel = 0; channel < channels && pixel[3] > 0; channel++) {
+          squares.push((page[texel + channel] - pixel[channel]) ** 2);
+        }
+      }
+      return 10 * Math.log10((255 ** 2 * squares.length) / squares.reduce((a, b) => a + b));
+    },
+  };
+}
+
+/** @param {number} psnr @param {number} least */
+function assertAtLeast(psnr, least) {
+  assert.ok(psnr >= least, `${psnr} dB is under ${least}`);
+}
+
+/** BC1 has no translucent texels, so it is compared above the band. @param {string} texture */
+const rowsOf = (texture) => (texture === "bc1" ? 30 : HEIGHT);
+
+for (const { flags, least } of [
+  { flags: "--smallest-png", least: Infinity },
+  { flags: "--texture webp", least: Infinity },
+  { flags: "--texture png8", least: 28 },
+  { flags: "--texture bc1 --container dds", least: 32 },
+  { flags: "--texture bc3 --container dds --mips 2", least: 32 },
+  { flags: "--texture bc7 --container dds --mips 1", least: 38 },
+]) {
+  test(`Pillow reads ${flags}`, () => {
+    const words = flags.split(" ");
+    const atlas = packed(...words);
+    assertAtLeast(atlas.psnr(decode(atlas.file("color")), color, 4, rowsOf(words[1])), least);
+    assertAtLeast(atlas.psnr(decode(atlas.file("normal")), normal, 2), Math.max(least, 45));
+  });
+}
+
+for (const { texture, least, decoders, formats } of [
+  { texture: "bc1", least: 32, decoders: ["bc1", "bc5"], formats: [134, 141] },
+  { texture: "bc3", least: 32, decoders: ["bc3", "bc5"], formats: [138, 141] },
+  { texture: "bc7", least: 38, decoders: ["bc7", "bc5"], formats: [146, 141] },
+  { texture: "etc2", least: 32, decoders: ["etc2a8", "eacrg"], formats: [152, 155] },
+]) {
+  test(`ktx-parse and texture2ddecoder read ${texture}`, () => {
+    const atlas = packed("--texture", texture, "--mips", "2");
+    const [width, height] = atlas.size;
+    ["color", "normal"].forEach((map, index) => {
+      const file = ktx.read(atlas.file(map));
+      const [descriptor] = file.dataFormatDescriptor;
+      assert.deepEqual([file.pixelWidth, file.pixelHeight], atlas.size);
+      assert.equal(file.vkFormat, formats[index]);
+      assert.equal(file.keyValue.KTXwriter, "Marquetry");
+      assert.equal(
+        descriptor.transferFunction,
+        map === "color" ? ktx.KHR_DF_TRANSFER_SRGB : ktx.KHR_DF_TRANSFER_LINEAR,
+      );
+      assert.deepEqual(
+        file.levels.map((level) => level.levelData.length),
+        [16, 64, 256].map((texels) => ((width * height) / texels) * descriptor.bytesPlane[0]),
+      );
+      const page = decode(file.levels[0].levelData, decoders[index], width, height);
+      if (map === "color") assertAtLeast(atlas.psnr(page, color, 4, rowsOf(texture)), least);
+      else assertAtLeast(atlas.psnr(page, normal, 2), 45);
+    });
+  });
+}
