@@ -40,7 +40,12 @@ def run(bench: Bench) -> None:
     report.table(
         ["Texture", "PSNR", "File bytes", "GPU bytes"],
         (
-            [kind, f"{e.psnr:.1f} dB" if e.psnr else "exact", f"{e.file_bytes:,}", f"{e.gpu_bytes:,}"]
+            [
+                kind,
+                f"{e.psnr:.1f} dB" if e.psnr else "exact",
+                f"{e.file_bytes:,}",
+                f"{e.gpu_bytes:,}",
+            ]
             for kind, e in kinds.items()
         ),
     )
