@@ -62,8 +62,8 @@ pub use progress::{Progress, Stage};
 pub use project::{Job, JobSettings, Project};
 pub use rebuild::{Built, JobSummary, Watch, write_depfile};
 pub use settings::{
-    BakeSettings, Container, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings, PaintSettings,
-    Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, Texture, TextureSettings, VariantSettings,
+    BakeSettings, Container, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings,
+    PaintSettings, Pivot, Role, Rule, ScaleFilter, Settings, SpriteSettings, Texture, TextureSettings, VariantSettings,
 };
 pub use stored::{Mismatch, StoredAtlas, Verdict};
 pub use summary::{Cost, Summary};

@@ -174,8 +174,7 @@ pub(crate) fn amend(
     let mut sets: Vec<_> = together.iter().map(|set| set.patches(cut)).collect();
     sets.retain(|set| set.array_windows().all(|&[a, b]| afresh.spots[a].page == afresh.spots[b].page));
     let stays = Some(earlier.stays(cut)).filter(|stays| !stays.ranked.is_empty())?;
-    place_sets(&cut.patches, &sets, Some(&stays), options, grid, quarters, &Ledger::default())
-        .ok()
+    place_sets(&cut.patches, &sets, Some(&stays), options, grid, quarters, &Ledger::default()).ok()
 }
 
 /// The patches of each set share a page.
@@ -199,8 +198,11 @@ fn place_sets(
     let nested = patches.iter().any(|patch| patch.mesh.is_some());
     let (pages, poses): (_, Vec<_>) = if nested || stays.is_some() {
         let shapes = patches.par_iter().zip(&items).map(|(patch, item)| {
-            let mut shape =
-                if nested { coverage::shape(patch, item.size, grid) } else { Shape::from_fn(item.size, |_, _| Cover::Shown) };
+            let mut shape = if nested {
+                coverage::shape(patch, item.size, grid)
+            } else {
+                Shape::from_fn(item.size, |_, _| Cover::Shown)
+            };
             (shape.upright, shape.group) = (item.upright, item.group);
             shape
         });

@@ -17,7 +17,10 @@ use crate::{
     import::{Source, import},
     names::natural_order,
     rebuild::Ledger,
-    texture::{Encoding, loss::{DIGEST_DIGITS, Noise}},
+    texture::{
+        Encoding,
+        loss::{DIGEST_DIGITS, Noise},
+    },
 };
 
 /// How an atlas compares with its sources.
@@ -90,7 +93,13 @@ impl StoredAtlas {
         let digests =
             recipe.digests.as_bytes().chunks(DIGEST_DIGITS).map(|digits| String::from_utf8_lossy(digits).into());
         let digests = self.atlas.sprites.iter().map(|sprite| sprite.name.as_str()).zip(digests).collect();
-        let judge = Judge { maps: maps.collect::<Result<_, Error>>()?, recipe, trim_rules, holds_all_maps: !self.foreign, digests };
+        let judge = Judge {
+            maps: maps.collect::<Result<_, Error>>()?,
+            recipe,
+            trim_rules,
+            holds_all_maps: !self.foreign,
+            digests,
+        };
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();

@@ -8,8 +8,8 @@ use std::iter;
 pub(crate) use grid::Grid;
 use marquetry_atlas::Page;
 use marquetry_pixels::{
-    BlockFormat, BlockTexture, Content, DecodeError, Image, PngKind, decode_still, encode_png_cached, encode_png8, encode_webp,
-    shrink_png,
+    BlockFormat, BlockTexture, Content, DecodeError, Image, PngKind, decode_still, encode_png_cached, encode_png8,
+    encode_webp, shrink_png,
 };
 
 use crate::{
