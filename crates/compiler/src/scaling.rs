@@ -8,7 +8,8 @@ use marquetry_pixels::{Canvas, DecodeError, Resampling, scaled_side};
 
 use crate::{
     ScaleFilter, Settings,
-    maps::{COLOR, EMISSION, Maps, NORMAL},
+    maps::{COLOR, Maps},
+    texture::content,
 };
 
 pub(crate) const FACTORS: RangeInclusive<f64> = 0.01..=16.0;
@@ -38,11 +39,9 @@ impl Scaling {
     }
 
     fn resampling(self, map: &str) -> Resampling {
-        match (self.filter, map) {
-            (ScaleFilter::Nearest, _) => Resampling::Nearest,
-            (_, COLOR | EMISSION) => Resampling::Light,
-            (_, NORMAL) => Resampling::Normals,
-            _ => Resampling::Values,
+        match self.filter {
+            ScaleFilter::Nearest => Resampling::Nearest,
+            ScaleFilter::Smooth => Resampling::Mean(content(map)),
         }
     }
 

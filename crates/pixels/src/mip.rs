@@ -27,7 +27,7 @@ static LIGHT: LazyLock<[f32; 256]> = LazyLock::new(|| {
 });
 
 impl Content {
-    fn value(self, level: u8) -> f32 {
+    pub(crate) fn value(self, level: u8) -> f32 {
         match self {
             Self::Color => LIGHT[usize::from(level)],
             Self::Normal => f32::from(level) - 127.5,
@@ -35,7 +35,7 @@ impl Content {
         }
     }
 
-    fn levels(self, mean: [f32; 3]) -> [u8; 3] {
+    pub(crate) fn levels(self, mean: [f32; 3]) -> [u8; 3] {
         match self {
             Self::Color => mean.map(|light| {
                 let above = LIGHT.partition_point(|&level| level < light).clamp(1, 255);

@@ -3,61 +3,18 @@
 //! The grid depends on the factor alone, and a pixel on nothing but those that it covers. So the frames of an animation
 //! stay registered, and what two pictures share they share afterwards too.
 
-use std::{array, ops::Range, sync::LazyLock};
+use std::{array, ops::Range};
 
-use crate::{CLEAR, Canvas, MAX_PIXELS, MAX_SIDE, Rgba, canvas::CanvasRows};
+use crate::{CLEAR, Canvas, Content, MAX_PIXELS, MAX_SIDE, canvas::CanvasRows};
 
-/// The light of each sRGB level.
-static LIGHT: LazyLock<[f32; 256]> = LazyLock::new(|| array::from_fn(|level| light_of(level as f64)));
-/// The light at which each level gives way to the next.
-static STEPS: LazyLock<[f32; 255]> = LazyLock::new(|| array::from_fn(|level| light_of(level as f64 + 0.5)));
-
-fn light_of(level: f64) -> f32 {
-    let encoded = level / 255.0;
-    (if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }) as f32
-}
-
-/// How scaling makes one pixel of several. Every mean is weighted by alpha.
+/// How scaling makes one pixel of several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Resampling {
     /// The pixel under the centre, for pixel art.
     Nearest,
-    /// The mean of sRGB colours, in linear light.
-    Light,
-    /// The mean of the values as they are stored.
-    Values,
-    /// The mean of directions, brought back to unit length.
-    Normals,
-}
-
-impl Resampling {
-    fn decode(self, [r, g, b, a]: Rgba, light: &[f32; 256]) -> [f32; 4] {
-        let alpha = f32::from(a);
-        let [r, g, b] = [r, g, b].map(|level| match self {
-            Self::Light => light[usize::from(level)] * alpha,
-            Self::Normals => (f32::from(level) - 127.5) * alpha,
-            Self::Nearest | Self::Values => f32::from(level) * alpha,
-        });
-        [r, g, b, alpha]
-    }
-
-    fn encode(self, [r, g, b, alpha]: [f32; 4]) -> Rgba {
-        if alpha < 0.5 {
-            return CLEAR;
-        }
-        let mean = [r, g, b].map(|sum| sum / alpha);
-        let [r, g, b] = match self {
-            Self::Light => mean.map(|light| STEPS.partition_point(|&step| step < light) as u8),
-            Self::Normals => match mean.iter().map(|part| part * part).sum::<f32>().sqrt() {
-                // Opposite directions cancel, and what is left of them is rounding.
-                ..1.0 => [128, 128, 255],
-                length => mean.map(|part| (part / length * 127.5 + 127.5).round() as u8),
-            },
-            Self::Nearest | Self::Values => mean.map(|value| value.round() as u8),
-        };
-        [r, g, b, alpha.round() as u8]
-    }
+    /// The mean of the pixels that it covers, weighted by alpha.
+    Mean(Content),
 }
 
 /// The length of a canvas's side after scaling: the nearest whole number, and at least 1.
@@ -110,16 +67,23 @@ impl Canvas {
             return None;
         }
         let [across, down] = [self.width(), self.height()].map(|side| Taps::along(side, factor, resampling));
-        let (visible, light) = (self.bounds(), &*LIGHT);
+        let visible = self.bounds();
         let mix = |across: &Taps, down: &Taps| {
-            let mut sums = [0.0; 4];
-            for (y, row_weight) in down.iter() {
-                for (x, weight) in across.iter() {
-                    let values = resampling.decode(self.pixel(x, y), light);
-                    sums = array::from_fn(|channel| sums[channel] + values[channel] * (weight * row_weight));
+            let Resampling::Mean(content) = resampling else { return self.pixel(across.first, down.first) };
+            let (mut sums, mut alpha) = ([0.0; 3], 0.0);
+            for (y, row_share) in down.iter() {
+                for (x, share) in across.iter() {
+                    let pixel = self.pixel(x, y);
+                    let weight = f32::from(pixel[3]) * share * row_share;
+                    sums = array::from_fn(|channel| sums[channel] + content.value(pixel[channel]) * weight);
+                    alpha += weight;
                 }
             }
-            resampling.encode(sums)
+            if alpha < 0.5 {
+                return CLEAR;
+            }
+            let [r, g, b] = content.levels(sums.map(|sum| sum / alpha));
+            [r, g, b, alpha.round() as u8]
         };
 
         let (mut rows, mut row) = (CanvasRows::new(width), vec![CLEAR; width as usize]);
@@ -138,7 +102,7 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Image;
+    use crate::{Image, Rgba};
 
     fn halved(pair: [Rgba; 2], resampling: Resampling) -> Rgba {
         let canvas = Canvas::from_image(&Image::from_fn(2, 2, |x, _| pair[x as usize]));
@@ -148,12 +112,18 @@ mod tests {
     #[test]
     fn each_resampling_takes_its_own_mean() {
         let black_and_white = [[0, 0, 0, 255], [255; 4]];
-        assert_eq!(halved(black_and_white, Resampling::Light), [188, 188, 188, 255]);
-        assert_eq!(halved(black_and_white, Resampling::Values), [128, 128, 128, 255]);
+        assert_eq!(halved(black_and_white, Resampling::Mean(Content::Color)), [188, 188, 188, 255]);
+        assert_eq!(halved(black_and_white, Resampling::Mean(Content::Data)), [128, 128, 128, 255]);
         assert_eq!(halved(black_and_white, Resampling::Nearest), [255; 4]);
-        assert_eq!(halved([[255, 0, 0, 255], CLEAR], Resampling::Light), [255, 0, 0, 128]);
-        assert_eq!(halved([[255, 128, 128, 255], [128, 128, 255, 255]], Resampling::Normals), [218, 128, 218, 255]);
-        assert_eq!(halved([[255, 128, 128, 255], [0, 127, 127, 255]], Resampling::Normals), [128, 128, 255, 255]);
+        assert_eq!(halved([[255, 0, 0, 255], CLEAR], Resampling::Mean(Content::Color)), [255, 0, 0, 128]);
+        assert_eq!(
+            halved([[255, 128, 128, 255], [128, 128, 255, 255]], Resampling::Mean(Content::Normal)),
+            [218, 128, 218, 255]
+        );
+        assert_eq!(
+            halved([[255, 128, 128, 255], [0, 127, 127, 255]], Resampling::Mean(Content::Normal)),
+            [128, 128, 255, 255]
+        );
     }
 
     #[test]
@@ -161,7 +131,7 @@ mod tests {
         for (level, factor) in (1..=255).zip([0.02, 0.3, 0.5, 0.75, 1.5, 3.0].into_iter().cycle()) {
             let colour = [level, 255 - level, 7, level];
             let canvas = Canvas::from_image(&Image::from_fn(1 + u32::from(level) % 13, 7, |_, _| colour));
-            let scaled = canvas.scaled(factor, Resampling::Light).unwrap();
+            let scaled = canvas.scaled(factor, Resampling::Mean(Content::Color)).unwrap();
             assert!(scaled.crop(scaled.rect()).pixels().iter().all(|&pixel| pixel == colour), "{level} at {factor}");
         }
     }
@@ -170,7 +140,7 @@ mod tests {
     fn senseless_factors_give_nothing() {
         let canvas = Canvas::from_image(&Image::new(4, 4));
         for factor in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e6] {
-            assert_eq!(canvas.scaled(factor, Resampling::Light), None);
+            assert_eq!(canvas.scaled(factor, Resampling::Mean(Content::Color)), None);
         }
     }
 }

@@ -87,7 +87,7 @@ impl Encoding {
     }
 }
 
-fn content(map: &str) -> Content {
+pub(crate) fn content(map: &str) -> Content {
     match map {
         COLOR | EMISSION => Content::Color,
         NORMAL => Content::Normal,
