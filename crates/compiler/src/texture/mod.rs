@@ -5,7 +5,7 @@ pub(crate) mod loss;
 
 use std::iter;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::{BLOCK_SIDE, Grid};
 use marquetry_atlas::Page;
 use marquetry_pixels::{
     BlockFormat, BlockTexture, Content, DecodeError, Image, PngKind, decode_still, encode_png_cached, encode_png8,
@@ -20,15 +20,6 @@ use crate::{
     rebuild::Ledger,
 };
 
-/// What the manifest calls each block format.
-const BLOCK_NAMES: [(BlockFormat, &str); 6] = [
-    (BlockFormat::Bc1, "bc1"),
-    (BlockFormat::Bc3, "bc3"),
-    (BlockFormat::Bc5, "bc5"),
-    (BlockFormat::Bc7, "bc7"),
-    (BlockFormat::Etc2Rgba, "etc2"),
-    (BlockFormat::EacRg, "eac_rg"),
-];
 const PALETTE_NAME: &str = "png8";
 
 /// How one map is stored.
@@ -58,10 +49,7 @@ impl Encoding {
     pub(crate) fn of(page: &Page, map: &str) -> Self {
         match page.encodings.get(map) {
             Some(name) if name == PALETTE_NAME => Self::Palette,
-            name => {
-                let known = BLOCK_NAMES.iter().find(|(_, known)| name.is_some_and(|name| name == known));
-                known.map_or(Self::Exact, |&(format, _)| Self::Blocks(format))
-            }
+            name => name.and_then(|name| BlockFormat::from_name(name)).map_or(Self::Exact, Self::Blocks),
         }
     }
 
@@ -70,7 +58,7 @@ impl Encoding {
         let name = match self {
             Self::Exact => None,
             Self::Palette => Some(PALETTE_NAME),
-            Self::Blocks(format) => BLOCK_NAMES.iter().find(|(known, _)| *known == format).map(|&(_, name)| name),
+            Self::Blocks(format) => Some(format.name()),
         };
         page.encodings.extend(name.map(|name| (map.into(), name.into())));
     }

@@ -9,7 +9,8 @@ use marquetry_pixels::Image;
 
 use super::{
     Sprite, SpriteError,
-    pages::{Fetch, PageData, Pages},
+    page_texels::{Fetch, PageData},
+    pages::Pages,
     pipeline,
     shapes::{Shape, Shapes},
     sprite::Picture,
@@ -69,14 +70,16 @@ impl SpriteAtlas {
         manifest: &Atlas,
         mut image: impl FnMut(&str) -> Option<&'a Image>,
     ) -> Result<Self, SpriteError> {
-        Self::load(device, queue, checked(manifest)?, &mut |file| {
+        let mut manifest = checked(manifest)?;
+        manifest.pages.iter_mut().for_each(|page| page.encodings.clear());
+        Self::load(device, queue, manifest, &mut |file| {
             image(file).map(PageData::Pixels).ok_or_else(|| unreadable(file)(io::ErrorKind::NotFound.into()))
         })
     }
 
     fn load(device: &wgpu::Device, queue: &wgpu::Queue, manifest: Atlas, fetch: Fetch) -> Result<Self, SpriteError> {
         unless_refused(device, SpriteError::Device, || {
-            let pages = Pages::upload(device, queue, &manifest.pages, fetch)?;
+            let pages = Pages::upload(device, queue, &manifest, fetch)?;
             let tables = Shapes::new(&manifest, &pages.stack, pipeline::max_table_bytes(device))?;
             let bindings = pipeline::bind_atlas(device, [&pages.color, &pages.normal, &pages.emission], &tables);
             Ok(Self { manifest, pages, shapes: tables.shapes, bindings })

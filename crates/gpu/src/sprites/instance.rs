@@ -15,9 +15,10 @@ const LIVE: u32 = 1 << 3;
 const PREMULTIPLIED: u32 = 1 << 4;
 const HAS_NORMALS: u32 = 1 << 5;
 const HAS_EMISSION: u32 = 1 << 6;
+const NORMALS_LACK_Z: u32 = 1 << 7;
 
 /// By their names in the shader.
-pub(super) const FLAGS: [(&str, u32); 7] = [
+pub(super) const FLAGS: [(&str, u32); 8] = [
     ("PIXELATED", PIXELATED),
     ("LIT", LIT),
     ("ADDITIVE", ADDITIVE),
@@ -25,6 +26,7 @@ pub(super) const FLAGS: [(&str, u32); 7] = [
     ("PREMULTIPLIED", PREMULTIPLIED),
     ("HAS_NORMALS", HAS_NORMALS),
     ("HAS_EMISSION", HAS_EMISSION),
+    ("NORMALS_LACK_Z", NORMALS_LACK_Z),
 ];
 
 wgsl_struct! {
@@ -69,6 +71,7 @@ impl Instance {
 
         let flags = flag(PREMULTIPLIED, atlas.manifest().alpha == Alpha::Premultiplied)
             | flag(HAS_NORMALS, atlas.pages.normal.is_some())
+            | flag(NORMALS_LACK_Z, atlas.pages.normals_lack_z())
             | flag(HAS_EMISSION, atlas.pages.emission.is_some());
         Ok(bounds.and_then(|bounds| Self::placed(sprite, bounds, flags, is_lit)).map(|placed| Self {
             picture: index as u32,

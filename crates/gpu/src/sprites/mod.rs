@@ -26,6 +26,7 @@ mod camera;
 mod error;
 mod instance;
 mod list;
+mod page_texels;
 mod pages;
 mod pipeline;
 mod renderer;

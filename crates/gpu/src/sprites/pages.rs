@@ -1,25 +1,20 @@
 //! Uploads an atlas's pages, as a texture array for each map. Texels go up as they are stored.
 
-use std::borrow::Cow;
+use marquetry_atlas::{Alpha, Atlas, Page};
+use marquetry_pixels::{BlockFormat, Content, Image};
+use wgpu::TextureFormat;
 
-use marquetry_atlas::Page;
-use marquetry_pixels::{Image, decode_still};
+use super::{
+    SpriteError,
+    page_texels::{Fetch, PageTexels},
+    stack::Stack,
+};
 
-use super::{SpriteError, stack::Stack};
-
-/// Pages lie on multiples of this many texels, the side of a compressed block.
-const GRAIN: u32 = 4;
-/// The shader decodes sRGB itself, once it has filtered, since a premultiplied page was multiplied in sRGB.
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-
-/// One map of one page, as the caller has it.
-pub(super) enum PageData<'a> {
-    File(Vec<u8>),
-    Pixels(&'a Image),
-}
-
-/// Gives what the manifest calls by this name.
-pub(super) type Fetch<'f, 'a> = &'f mut dyn FnMut(&str) -> Result<PageData<'a>, SpriteError>;
+const BLOCK_SIDE: u32 = 4;
+/// No format here is sRGB. The shader decodes once it has filtered, since a premultiplied page was multiplied in sRGB.
+const PLAIN: TextureFormat = TextureFormat::Rgba8Unorm;
+/// As many as `--mips` allows.
+const MAX_MIPS: u32 = 8;
 
 #[derive(Debug)]
 pub(super) struct Pages {
@@ -34,69 +29,119 @@ impl Pages {
     pub(super) fn upload(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        pages: &[Page],
+        atlas: &Atlas,
         fetch: Fetch,
     ) -> Result<Self, SpriteError> {
-        let stack = Stack::plan(pages, GRAIN, &device.limits())?;
-        // A map that no page has takes no memory. Where only some have it, the others' texels stay clear.
-        let mut upload_map = |map: &str| {
+        let mips = atlas.pages.iter().map(|page| halvings(page).min(page.mips.into())).min().unwrap_or(0);
+        // So that a page begins on a whole block of every level.
+        let stack = Stack::plan(&atlas.pages, BLOCK_SIDE << mips, &device.limits())?;
+        let mut upload_map = |map: &str, content: Content| {
+            let is_premultiplied = atlas.alpha == Alpha::Premultiplied && content == Content::Color;
+            let blocks = sampled_blocks(&atlas.pages, map, mips, device.features());
+            // A map that no page has takes no memory. Where only some have it, the others' texels stay clear.
             let mut texture = None;
-            for (page, &origin) in pages.iter().zip(&stack.origins) {
+            for (page, &origin) in atlas.pages.iter().zip(&stack.origins) {
                 let Some(file) = page.images.get(map) else { continue };
-                let image = pixels(file, fetch(file)?, page.size)?;
-                write(queue, texture.get_or_insert_with(|| create(device, stack.size)), origin, &image);
+                let texels = PageTexels::read(file, fetch(file)?, page.size)?;
+                let format = blocks.map_or(PLAIN, |(_, format)| format);
+                let texture = texture.get_or_insert_with(|| create(device, stack.size, mips, format));
+                let upload = |(level, bytes): (u32, &[u8])| write(queue, texture, level, origin, page.size, bytes);
+                if let Some((stated, _)) = blocks {
+                    (0..).zip(texels.into_blocks(file, stated, mips)?.iter().map(Vec::as_slice)).for_each(upload);
+                } else {
+                    let levels = texels.into_pixels(mips, content, is_premultiplied);
+                    (0..).zip(levels.iter().map(Image::bytes)).for_each(upload);
+                }
             }
             Ok::<_, SpriteError>(texture.as_ref().map(array_view))
         };
-        let (color, normal, emission) = (upload_map(Page::COLOR)?, upload_map("normal")?, upload_map("emission")?);
+        let color = upload_map(Page::COLOR, Content::Color)?;
+        let (normal, emission) = (upload_map("normal", Content::Normal)?, upload_map("emission", Content::Color)?);
         Ok(Self { stack, color, normal, emission })
     }
 
     pub(super) fn bytes(&self) -> u64 {
         let maps = [&self.color, &self.normal, &self.emission].into_iter().flatten().map(wgpu::TextureView::texture);
-        maps.map(|texture| texture.format().theoretical_memory_footprint(texture.size())).sum()
+        let levels = maps.flat_map(|texture| (0..texture.mip_level_count()).map(move |level| (texture, level)));
+        let bytes = levels.map(|(texture, level)| {
+            texture.format().theoretical_memory_footprint(texture.size().mip_level_size(level, texture.dimension()))
+        });
+        bytes.sum()
     }
+
+    /// Whether the shader has to work out each normal's Z.
+    pub(super) fn normals_lack_z(&self) -> bool {
+        self.normal.as_ref().is_some_and(|normals| normals.texture().format().components() == 2)
+    }
+}
+
+/// How often the page's sides can be halved with nothing left over.
+fn halvings(page: &Page) -> u32 {
+    (page.size[0] | page.size[1]).trailing_zeros().min(MAX_MIPS)
+}
+
+/// The block format that all pages store the map in, if the device can sample it.
+fn sampled_blocks(
+    pages: &[Page],
+    map: &str,
+    mips: u32,
+    features: wgpu::Features,
+) -> Option<(BlockFormat, TextureFormat)> {
+    let name = pages.first()?.encodings.get(map)?;
+    let blocks = BlockFormat::from_name(name)?;
+    let format = match blocks {
+        BlockFormat::Bc1 => TextureFormat::Bc1RgbaUnorm,
+        BlockFormat::Bc3 => TextureFormat::Bc3RgbaUnorm,
+        BlockFormat::Bc5 => TextureFormat::Bc5RgUnorm,
+        BlockFormat::Bc7 => TextureFormat::Bc7RgbaUnorm,
+        BlockFormat::Etc2Rgba => TextureFormat::Etc2Rgba8Unorm,
+        BlockFormat::EacRg => TextureFormat::EacRg11Unorm,
+        _ => return None,
+    };
+    let fits = |page: &Page| {
+        page.images.contains_key(map)
+            && page.encodings.get(map) == Some(name)
+            && page.size.iter().all(|side| side.is_multiple_of(BLOCK_SIDE << mips))
+    };
+    (features.contains(format.required_features()) && pages.iter().all(fits)).then_some((blocks, format))
 }
 
 /// Something to bind in place of a texture that is never read.
 pub(super) fn placeholder(device: &wgpu::Device) -> wgpu::TextureView {
-    array_view(&create(device, wgpu::Extent3d::default()))
+    array_view(&create(device, wgpu::Extent3d::default(), 0, PLAIN))
 }
 
-fn pixels<'a>(file: &str, data: PageData<'a>, stated: [u32; 2]) -> Result<Cow<'a, Image>, SpriteError> {
-    let check = |found: [u32; 2]| {
-        if found == stated { Ok(()) } else { Err(SpriteError::PageSize { file: file.into(), found, stated }) }
-    };
-    match data {
-        PageData::Pixels(image) => check([image.width(), image.height()]).map(|()| Cow::Borrowed(image)),
-        PageData::File(bytes) => {
-            let canvas = decode_still(&bytes).map_err(|cause| SpriteError::Decode { file: file.into(), cause })?;
-            check([canvas.width(), canvas.height()])?;
-            let whole = canvas.rect();
-            Ok(Cow::Owned(canvas.into_crop(whole)))
-        }
-    }
-}
-
-fn create(device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::Texture {
+fn create(device: &wgpu::Device, size: wgpu::Extent3d, mips: u32, format: TextureFormat) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("sprite pages"),
         size,
-        mip_level_count: 1,
+        mip_level_count: 1 + mips,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
+        format,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
     })
 }
 
-fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, origin: wgpu::Origin3d, image: &Image) {
+/// `origin` and `size` are those of the first level.
+fn write(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    level: u32,
+    origin: wgpu::Origin3d,
+    size: [u32; 2],
+    bytes: &[u8],
+) {
+    let [width, height] = size.map(|side| side >> level);
+    let origin = wgpu::Origin3d { x: origin.x >> level, y: origin.y >> level, z: origin.z };
+    let rows = height / texture.format().block_dimensions().1;
+    let bytes_per_row = Some((bytes.len() / rows as usize) as u32);
     queue.write_texture(
-        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-        image.bytes(),
-        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * image.width()), rows_per_image: None },
-        wgpu::Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 },
+        wgpu::TexelCopyTextureInfo { origin, mip_level: level, ..texture.as_image_copy() },
+        bytes,
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
     );
 }
 

@@ -37,7 +37,8 @@ fn shade(in: Corner) -> @location(0) vec4f {
         if has(sprite.flags, LIVE) {
             surface.color = live_color(sprite, point, slopes);
         } else {
-            surface = baked_surface(select(sprite.picture, sprite.next_picture, is_next), point, sprite.flags);
+            let picture = select(sprite.picture, sprite.next_picture, is_next);
+            surface = baked_surface(picture, point, slopes, sprite.flags);
         }
         color += select(1 - sprite.fade, sprite.fade, is_next) * shaded(sprite, surface, local);
     }

@@ -11,6 +11,7 @@ mod sprites_kit;
 mod sprites_light;
 mod sprites_live;
 mod sprites_loading;
+mod sprites_textures;
 mod studio;
 
 use std::sync::LazyLock;

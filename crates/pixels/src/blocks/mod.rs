@@ -36,6 +36,25 @@ pub enum BlockFormat {
 }
 
 impl BlockFormat {
+    const ALL: [Self; 6] = [Self::Bc1, Self::Bc3, Self::Bc5, Self::Bc7, Self::Etc2Rgba, Self::EacRg];
+
+    /// What a manifest calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bc1 => "bc1",
+            Self::Bc3 => "bc3",
+            Self::Bc5 => "bc5",
+            Self::Bc7 => "bc7",
+            Self::Etc2Rgba => "etc2",
+            Self::EacRg => "eac_rg",
+        }
+    }
+
+    /// The one with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.name() == name)
+    }
+
     /// The bytes that a block takes.
     pub fn block_bytes(self) -> usize {
         if self == Self::Bc1 { 8 } else { 16 }
@@ -60,12 +79,16 @@ impl BlockFormat {
         let mut block = [CLEAR; 16];
         if let Some(variant) = self.variant() {
             decompress_blocks_as_rgba8(variant, 4, 4, bytes, block.as_flattened_mut());
+        } else if self == Self::EacRg {
+            // A half is laid out as ETC2's alpha is. The library's own RG11 decoder reads its indices in the wrong order.
+            for (channel, half) in bytes.chunks(8).enumerate() {
+                let mut words = [0; 16];
+                texture2ddecoder::decode_etc2_a8_block(half, &mut words);
+                block.iter_mut().zip(words).for_each(|(texel, word)| texel[channel] = word.to_le_bytes()[3]);
+            }
         } else {
             let mut words = [0; 16];
-            match self {
-                Self::EacRg => texture2ddecoder::decode_eacrg_block(bytes, &mut words),
-                _ => texture2ddecoder::decode_etc2_rgba8_block(bytes, &mut words),
-            }
+            texture2ddecoder::decode_etc2_rgba8_block(bytes, &mut words);
             block = words.map(u32::to_le_bytes).map(|[b, g, r, a]| [r, g, b, a]);
         }
         if self.has_two_channels() { block.map(with_z) } else { block }
