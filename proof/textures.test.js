@@ -40,7 +40,7 @@ function packed(...flags) {
   const { pages, sprites } = readJson(path);
   const [left, top] = sprites[0].pieces[0].texels;
   return {
-    /** @type {number[]} */
+    /** @type {[number, number]} */
     size: pages[0].size,
     /** @param {string} map */
     file: (map) => readFileSync(join(dirname(path), pages[0].images[map])),
@@ -53,8 +53,9 @@ function packed(...flags) {
       for (let at = 0; at < WIDTH * rows; at++) {
         const [x, y] = [at % WIDTH, Math.floor(at / WIDTH)];
         const [pixel, texel] = [paint(x, y), 4 * ((top + y) * pages[0].size[0] + left + x)];
-        for (let channel = 0; channel < channels && pixel[3] > 0; channel++) {
-          squares.push((page[texel + channel] - pixel[channel]) ** 2);
+        if (pixel[3] === 0) continue;
+        for (const [channel, wanted] of pixel.slice(0, channels).entries()) {
+          squares.push((page.readUInt8(texel + channel) - wanted) ** 2);
         }
       }
       return 10 * Math.log10((255 ** 2 * squares.length) / squares.reduce((a, b) => a + b));
@@ -67,7 +68,7 @@ function assertAtLeast(psnr, least) {
   assert.ok(psnr >= least, `${psnr} dB is under ${least}`);
 }
 
-/** BC1 has no translucent texels, so it is compared above the band. @param {string} texture */
+/** BC1 has no translucent texels, so it is compared above the band. @param {string | undefined} texture */
 const rowsOf = (texture) => (texture === "bc1" ? 30 : HEIGHT);
 
 for (const { flags, least } of [
@@ -97,7 +98,9 @@ for (const { texture, least, decoders, formats } of [
     const [width, height] = atlas.size;
     ["color", "normal"].forEach((map, index) => {
       const file = ktx.read(atlas.file(map));
-      const [descriptor] = file.dataFormatDescriptor;
+      const [[descriptor], [largest]] = [file.dataFormatDescriptor, file.levels];
+      const decoder = decoders[index];
+      assert.ok(descriptor && largest && decoder);
       assert.deepEqual([file.pixelWidth, file.pixelHeight], atlas.size);
       assert.equal(file.vkFormat, formats[index]);
       assert.equal(file.keyValue.KTXwriter, "Marquetry");
@@ -109,7 +112,7 @@ for (const { texture, least, decoders, formats } of [
         file.levels.map((level) => level.levelData.length),
         [16, 64, 256].map((texels) => ((width * height) / texels) * descriptor.bytesPlane[0]),
       );
-      const page = decode(file.levels[0].levelData, decoders[index], width, height);
+      const page = decode(largest.levelData, decoder, width, height);
       if (map === "color") assertAtLeast(atlas.psnr(page, color, 4, rowsOf(texture)), least);
       else assertAtLeast(atlas.psnr(page, normal, 2), 45);
     });

@@ -12,7 +12,7 @@ use crate::{
     maps::{self, COLOR, NORMAL},
     orientation::Orientation,
     place::Spot,
-    texture::Grid,
+    texture::{BLOCK_SIDE, Grid},
 };
 
 /// Bilinear filtering reads one texel beyond an outline, and the first mip level one more.
@@ -55,7 +55,8 @@ impl Easel<'_> {
             return image.bleed(BLEED_REACH);
         }
         if self.nested {
-            return image.bleed(BLOCK_BLEED_REACH);
+            image.bleed(BLOCK_BLEED_REACH);
+            return bleed_within_blocks(image, (self.grid.side >> level).min(BLOCK_SIDE));
         }
         let boxes = self.patches.iter().filter(|(patch, _)| level > 0 || !patch.bled).map(|(_, spot)| {
             let Rect { x, y, width, height } = spot.ringed;
@@ -87,6 +88,23 @@ impl Easel<'_> {
         stamp(&mut page, &bled);
         page
     }
+}
+
+/// Gives each clear texel the colour of the nearest visible one in its block, so that no neighbour's is compressed there.
+fn bleed_within_blocks(image: &mut Image, side: u32) {
+    let (width, side) = (image.width() as usize, side as usize);
+    image.pixels_mut().par_chunks_mut(width * side).for_each(|band| {
+        let rows = band.len() / width;
+        for left in (0..width).step_by(side) {
+            let block = || (0..rows).flat_map(|y| (left..width.min(left + side)).map(move |x| (x, y)));
+            let (visible, clear): (Vec<_>, Vec<_>) = block().partition(|&(x, y)| band[y * width + x][3] > 0);
+            for (x, y) in clear {
+                let nearest = visible.iter().min_by_key(|(u, v)| x.abs_diff(*u).pow(2) + y.abs_diff(*v).pow(2));
+                let Some([r, g, b, _]) = nearest.map(|(u, v)| band[v * width + u]) else { break };
+                band[y * width + x] = [r, g, b, 0];
+            }
+        }
+    });
 }
 
 /// One map of a patch, and where it goes.

@@ -132,11 +132,16 @@ fn the_committed_schema_is_current() {
 
 #[test]
 fn an_edit_keeps_comments_and_line_ends() {
-    let text = format!("# Ours\n{ATLAS}padding = 1 # for mips\nsquare = true\n").replace('\n', "\r\n");
+    let keys = "padding = 1 # for mips\n# PVR needs it\nsquare = true # still?\nno-bleed = true\n";
+    let rules = "[atlas.pivot]\n# feet\n\"*\" = [0.5, 1]\n\"ui/*\" = \"center\" # icons\n";
+    let text = format!("# Ours\n{ATLAS}{keys}{rules}").replace('\n', "\r\n");
     let mut project = Project::from_text("marquetry.toml", &text).unwrap();
-    project.set(0, "padding", Some("4")).unwrap();
-    project.set(0, "square", None).unwrap();
-    assert!(project.set(0, "mode", Some("'dize'")).is_err() && project.set(1, "mode", Some("'dice'")).is_err());
-    assert_eq!(project.text(), text.replace("= 1", "= 4").replace("square = true\r\n", ""));
+    project.set(0, "padding", &["4"]).unwrap();
+    project.set(0, "square", &[]).unwrap();
+    project.set(0, "bleed", &["true"]).unwrap();
+    project.set(0, "pivot", &["*=0.5,1", "ui/*=top"]).unwrap();
+    assert!(project.set(0, "mode", &["dize"]).is_err() && project.set(1, "mode", &["dice"]).is_err());
+    let edits = [("= 1 ", "= 4 "), ("square = true ", ""), ("no-bleed", "bleed"), ("center", "top")];
+    assert_eq!(project.text(), edits.iter().fold(text, |text, (old, new)| text.replace(old, new)));
     assert!(matches!(project.jobs()[0].settings(), JobSettings::Atlas(settings) if settings.paint.padding == 4));
 }

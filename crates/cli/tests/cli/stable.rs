@@ -33,7 +33,7 @@ fn assert_kept(before: &Atlas, after: &Atlas, except: &[&str]) {
 #[test]
 fn sprites_keep_their_places_and_a_second_run_changes_nothing() {
     for mode in MODES {
-        for pages in ["", "--padding 3 --max-size 72", "--power-of-two --square --extrude 2"] {
+        for pages in ["", "--padding 3 --max-size 72", "--power-of-two --square --extrude 2", "--mips 2"] {
             let (dir, cut) = (art(), if mode == "dice" { "--block 8" } else { "" });
             let flags = format!("--mode {mode} {cut} {pages}");
             dir.pack(&flags);

@@ -138,7 +138,7 @@ fn no_block_and_no_mip_level_mixes_two_sprites() {
 fn data_maps_are_linear_and_normals_have_two_channels() {
     let dir = Scratch::new();
     dir.png("art/a.png", &shaded(30));
-    dir.png("art/a_n.png", &disc(30, |x, y| [100 + 2 * x as u8, 100 + 2 * y as u8, 250, 255]));
+    dir.png("art/a_n.png", &disc(30, |x, y| [(70 + 3 * x + y) as u8, (70 + 3 * y + x * x / 30) as u8, 250, 255]));
     dir.png("art/a_r.png", &shaded(30));
     for (kind, normal) in [("bc7", BlockFormat::Bc5), ("etc2", BlockFormat::EacRg)] {
         dir.pack(&format!("--texture {kind} --mips 1 --map normal=_n --map roughness=_r"));

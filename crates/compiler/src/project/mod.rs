@@ -1,5 +1,6 @@
 //! Project files: any number of atlases and models, with keys that are the flags' names.
 
+mod edit;
 mod init;
 mod keys;
 mod read;
@@ -8,8 +9,6 @@ mod table;
 mod text;
 
 use std::path::{Path, PathBuf};
-
-use toml_edit::{DocumentMut, Item, Value};
 
 use crate::{
     BakeSettings, Error, Fault, Settings,
@@ -26,7 +25,7 @@ const MAX_BYTES: u64 = 16 << 20;
 /// use marquetry_compiler::Project;
 ///
 /// let mut project = Project::open("marquetry.toml")?;
-/// project.set(0, "max-size", Some("2048"))?;
+/// project.set(0, "max-size", &["2048"])?;
 /// project.save()?;
 /// for job in project.jobs() {
 ///     println!("{} files changed", job.build(&())?.changed.len());
@@ -109,28 +108,6 @@ impl Project {
     /// The atlases and then the models, each in the file's order.
     pub fn jobs(&self) -> &[Job] {
         &self.jobs
-    }
-
-    /// Gives a key of one of the [`jobs`](Self::jobs) a value, written in TOML, or removes the key.
-    /// Comments stay. If the result would be no sound project, nothing changes.
-    pub fn set(&mut self, job: usize, key: &str, value: Option<&str>) -> Result<(), Error> {
-        let invalid = |error: toml_edit::TomlError| Error::Settings(format!("{key}: {}", error.message()));
-        let mut document: DocumentMut = self.text.parse().map_err(invalid)?;
-        let atlases = self.jobs.iter().filter(|job| matches!(job.settings, JobSettings::Atlas(_))).count();
-        let (list, index) = if job < atlases { ("atlas", job) } else { ("model", job - atlases) };
-        let table = document.get_mut(list).and_then(Item::as_array_of_tables_mut).and_then(|list| list.get_mut(index));
-        let table = table.ok_or_else(|| Error::Settings(format!("the project has no job {job}")))?;
-        match value.map(str::parse::<Value>).transpose().map_err(invalid)? {
-            Some(mut value) => {
-                if let Some(earlier) = table.get(key).and_then(Item::as_value) {
-                    value.decor_mut().clone_from(earlier.decor());
-                }
-                table[key] = Item::Value(value);
-            }
-            None => drop(table.remove(key)),
-        }
-        *self = Self::from_text(&self.path, text::with_line_ends_of(&self.text, &document.to_string()))?;
-        Ok(())
     }
 
     /// Writes the file, as UTF-8.

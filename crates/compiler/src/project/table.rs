@@ -83,7 +83,7 @@ fn flags(key: &Key, item: &Item, vocabulary: &Vocabulary, span: Option<Range<usi
 }
 
 /// The value as it is typed after a flag.
-fn spelled(key: &Key, value: &Value) -> Option<String> {
+pub(super) fn spelled(key: &Key, value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.value().clone()),
         Value::Integer(number) => Some(number.value().to_string()),

@@ -4,7 +4,7 @@ use marquetry_layout::{Options, Size};
 
 use crate::{Error, Mode, Settings, TextureSettings};
 
-const BLOCK_SIDE: u32 = 4;
+pub(crate) const BLOCK_SIDE: u32 = 4;
 
 /// Squares of a page, each of which belongs to one patch. Without blocks or mip levels they are its texels.
 #[derive(Clone, Copy)]
