@@ -5,6 +5,7 @@ use crate::{
     cut::{self, Cut, polygon},
     place::{PageLimit, Placed, Together, amend, place},
     prepare::Sprite,
+    progress::proceed,
     rebuild::Ledger,
     stable::Earlier,
     texture::Grid,
@@ -31,6 +32,7 @@ pub(crate) fn arrange(
     let grid = Grid::of(&settings.textures);
     let quarters = settings.format.exporter().turn.unwrap_or(1);
     let lay_out = |cut: Cut| {
+        proceed(progress)?;
         progress.begin(Stage::Place, 1);
         place(cut, together, &options, grid, quarters, ledger)
     };
@@ -48,6 +50,7 @@ pub(crate) fn arrange(
         cut.pieces.iter().flatten().map(|piece| piece.canvas.width as u64 * piece.canvas.height as u64).sum();
     let as_rectangles = lay_out(cut.clone()).ok().map(|(_, placed)| Cost { texels: placed.texels(), drawn_pixels });
     let nest = |cut: Cut| {
+        proceed(progress)?;
         progress.begin(Stage::Cut, 1);
         // Cocos reads vertices as integers, and so may any reader of TexturePacker's files.
         let whole_pixels = !settings.format.exporter().holds_everything();

@@ -33,6 +33,9 @@ pub enum Error {
         /// What the system said.
         cause: std::io::Error,
     },
+    /// The job's [`Progress`](crate::Progress) asked it to stop.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 fn list(faults: &[Fault]) -> String {

@@ -33,6 +33,7 @@ mod gather;
 mod import;
 mod inspect;
 mod maps;
+mod markup;
 mod names;
 mod orientation;
 mod output;
@@ -40,6 +41,7 @@ mod pack;
 mod paint;
 mod place;
 mod prepare;
+mod preview;
 mod progress;
 mod project;
 mod rebuild;
@@ -57,9 +59,11 @@ pub use error::{Error, Fault};
 pub use export::Format;
 pub use import::TakenLayer;
 pub use inspect::{AsepriteSummary, Inspected, inspect};
+pub use markup::{Marks, Markup, Unplaced};
 pub use pack::pack;
+pub use preview::{AtlasPreview, ModelPreview, Preview};
 pub use progress::{Progress, Stage};
-pub use project::{Job, JobSettings, Project};
+pub use project::{Job, JobSettings, Project, Setting, SettingValue};
 pub use rebuild::{Built, JobSummary, Watch, write_depfile};
 pub use settings::{
     BakeSettings, Container, DiceSettings, ImportSettings, LayerSettings, MapName, MapSource, Mode, PageSettings,

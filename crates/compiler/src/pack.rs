@@ -13,13 +13,15 @@ use crate::{
     arrange::{Arranged, arrange},
     cut::Cut,
     export::File,
-    import::Imported,
+    import::{Imported, Tracing},
     maps::COLOR,
+    markup::Strip,
     names::a_few,
     output::{Output, Plan},
     paint::Easel,
     place::{PageLimit, Placed, Together},
     prepare::{Sprite, prepare},
+    progress::proceed,
     rebuild::Ledger,
     scaling::Scaling,
     stable::Earlier,
@@ -82,31 +84,56 @@ struct Packed {
 
 fn pack_variant(
     inputs: &[&Path],
-    Variant { settings, output }: &Variant,
+    variant @ Variant { settings, output }: &Variant,
     own_output: &HashSet<PathBuf>,
     ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Packed, Error> {
+    let draft = draft(inputs, variant, own_output, Tracing::Marked, ledger, progress)?;
+    let (pages, page_error) = paint_pages(&draft, settings, ledger, progress)?;
+    let Draft { mut atlas, summary, sources, digests, .. } = draft;
+    atlas.settings.extend(Recipe::of_loss(digests, page_error).into_json());
+    let texts = (settings.format.exporter().write)(&atlas, &output.target).map_err(Error::Unpackable)?;
+    Ok(Packed { summary, plan: output.plan(texts, pages, &sources)? })
+}
+
+/// An atlas that is laid out, and not yet painted.
+pub(crate) struct Draft {
+    pub(crate) atlas: Atlas,
+    pub(crate) summary: Summary,
+    pub(crate) strips: Vec<Strip>,
+    cut: Cut,
+    placed: Placed,
+    /// The real path of each file that was used.
+    sources: HashSet<PathBuf>,
+    /// Those of the sprites, if the pages will be lossy.
+    digests: String,
+}
+
+pub(crate) fn draft(
+    inputs: &[&Path],
+    Variant { settings, output }: &Variant,
+    own_output: &HashSet<PathBuf>,
+    tracing: Tracing,
+    ledger: &Ledger,
+    progress: &dyn Progress,
+) -> Result<Draft, Error> {
     let exporter = settings.format.exporter();
     let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding))?;
 
-    let mut prepared = prepare(inputs, own_output, settings, limit, ledger, progress)?;
+    let mut prepared = prepare(inputs, own_output, settings, limit, tracing, ledger, progress)?;
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
     let together = kept_together(&prepared, settings);
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
     let earlier = settings.stable.then(|| Earlier::read(&output.path, names, &mut prepared.notes)).flatten();
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
-    let digests = settings.textures.texture.is_lossy().then(|| loss::digests(&sprites));
+    let digests = if settings.textures.texture.is_lossy() { loss::digests(&sprites) } else { String::new() };
     let Arranged { cut, placed, as_rectangles, note } =
         arrange(&mut sprites, &together, earlier.as_ref(), settings, ledger, progress)?;
-    let mut atlas = manifest(&prepared, &cut, &placed, output, settings);
-    let (pages, page_error) = paint_pages(&cut, &placed, &atlas, settings, ledger, progress)?;
-    atlas.settings.extend(Recipe::of_loss(digests.unwrap_or_default(), page_error).into_json());
-    let texts = (exporter.write)(&atlas, &output.target).map_err(Error::Unpackable)?;
-    let plan = output.plan(texts, pages, &prepared.files)?;
+    let atlas = manifest(&prepared, &cut, &placed, output, settings);
 
     let summary = Summary::of(&atlas, &output.path);
-    let mut notes = prepared.notes;
+    let Imported { mut notes, layers, files: sources, strips, .. } = prepared;
     notes.extend(texture::notes(&cut, settings));
     match settings.mode {
         Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
@@ -114,7 +141,22 @@ fn pack_variant(
     }
     notes.extend([note, exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten());
     notes.extend(earlier.and_then(|earlier| earlier.moved(&atlas)));
-    Ok(Packed { summary: Summary { as_rectangles, layers: prepared.layers, notes, ..summary }, plan })
+    let summary = Summary { as_rectangles, layers, notes, ..summary };
+    Ok(Draft { atlas, summary, strips, cut, placed, sources, digests })
+}
+
+impl Draft {
+    /// One for each page.
+    pub(crate) fn easels(&self, settings: &Settings) -> Vec<Easel<'_>> {
+        let (grid, patches) = (Grid::of(&settings.textures), &self.cut.patches);
+        let nested = patches.iter().any(|patch| patch.mesh.is_some());
+        let mut easels: Vec<Easel> =
+            self.placed.pages.iter().map(|&size| Easel { size, grid, nested, patches: Vec::new() }).collect();
+        for (patch, &spot) in patches.iter().zip(&self.placed.spots) {
+            easels[spot.page].patches.push((patch, spot));
+        }
+        easels
+    }
 }
 
 /// A note on the animations that the format needs on one page, and that did not fit on one.
@@ -144,23 +186,16 @@ fn kept_together(prepared: &Imported<Sprite>, settings: &Settings) -> Vec<Togeth
 /// One page at a time, each on all cores, so that only one is ever held unencoded. Also returns the largest error
 /// that encoding made.
 fn paint_pages(
-    cut: &Cut,
-    placed: &Placed,
-    atlas: &Atlas,
+    draft: &Draft,
     settings: &Settings,
     ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<(Vec<File>, u8), Error> {
-    progress.begin(Stage::Paint, placed.pages.len());
-    let (grid, nested) = (Grid::of(&settings.textures), cut.patches.iter().any(|patch| patch.mesh.is_some()));
-    let mut easels: Vec<Easel> =
-        placed.pages.iter().map(|&size| Easel { size, grid, nested, patches: Vec::new() }).collect();
-    for (patch, &spot) in cut.patches.iter().zip(&placed.spots) {
-        easels[spot.page].patches.push((patch, spot));
-    }
+    progress.begin(Stage::Paint, draft.atlas.pages.len());
     let (mut files, mut largest_error) = (Vec::new(), 0);
-    for (easel, page) in easels.iter().zip(&atlas.pages) {
+    for (easel, page) in draft.easels(settings).iter().zip(&draft.atlas.pages) {
         for (map, name) in &page.images {
+            proceed(progress)?;
             let texture::Encoded { bytes, error } = texture::encode(easel, map, settings, ledger)?;
             files.push(File { name: name.clone(), bytes });
             largest_error = largest_error.max(error);

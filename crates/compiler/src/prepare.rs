@@ -12,9 +12,9 @@ use marquetry_layout::Size;
 use marquetry_pixels::{Canvas, Image, Rect};
 
 use crate::{
-    Error, Mode, Pivot, Progress, Rule, Settings,
+    Error, Mode, Pivot, Progress, Rule, Settings, SpriteSettings,
     cut::dice,
-    import::{Imported, Source, import},
+    import::{Imported, Source, Tracing, import},
     maps::{Maps, NORMAL},
     place::PageLimit,
     rebuild::Ledger,
@@ -44,12 +44,20 @@ pub(crate) fn prepare(
     own_output: &HashSet<PathBuf>,
     settings: &Settings,
     limit: PageLimit,
+    tracing: Tracing,
     ledger: &Ledger,
     progress: &dyn Progress,
 ) -> Result<Imported<Sprite>, Error> {
     let (rules, pictures) = (&settings.sprites, Pictures::default());
     let keep = |source| prepare_one(source, settings, limit, &pictures);
-    let mut prepared = import(inputs, own_output, &settings.import, ledger, progress, keep)?;
+    let mut prepared = import(inputs, own_output, &settings.import, tracing, ledger, progress, keep)?;
+    for strip in &mut prepared.strips {
+        for (name, (frame, art)) in &mut strip.sprites {
+            let [width, height] = strip.prints[*frame].canvas;
+            art.pivot = ruled_pivot(rules, name, art.pivot, Size::new(width, height));
+            art.borders = Rule::find_over(&rules.borders, name, art.borders);
+        }
+    }
     if let Some(scaling) = Scaling::of(settings) {
         scaling.markup(&mut prepared.animations);
     }
@@ -60,17 +68,22 @@ pub(crate) fn prepare(
     Ok(prepared)
 }
 
+fn ruled_pivot(rules: &SpriteSettings, name: &str, own: Option<[f32; 2]>, canvas: Size) -> Option<[f32; 2]> {
+    Rule::find_over(&rules.pivot, name, own.map(Pivot::Pixels)).map(|pivot| pivot.on(canvas))
+}
+
 fn prepare_one(source: Source, settings: &Settings, limit: PageLimit, pictures: &Pictures) -> Result<Sprite, String> {
-    let Source { name, mut maps, pivot, borders, .. } = source;
+    let Source { name, mut maps, pivot, borders, marked_pivot, marked_borders, .. } = source;
     let rules = &settings.sprites;
     let mut size = Size::new(maps.color.width(), maps.color.height());
-    let mut borders = Rule::find_over(&rules.borders, &name, borders);
+    let mut borders = marked_borders.or_else(|| Rule::find_over(&rules.borders, &name, borders));
     if let Some(Borders { left, top, right, bottom }) = borders
         && (left.saturating_add(right) > size.width || top.saturating_add(bottom) > size.height)
     {
-        return Err(format!("the borders {left},{top},{right},{bottom} overlap on {size}; correct --borders"));
+        let culprit = if marked_borders.is_some() { "its markup file" } else { "--borders" };
+        return Err(format!("the borders {left},{top},{right},{bottom} overlap on {size}; correct {culprit}"));
     }
-    let mut pivot = Rule::find_over(&rules.pivot, &name, pivot.map(Pivot::Pixels)).map(|pivot| pivot.on(size));
+    let mut pivot = marked_pivot.or_else(|| ruled_pivot(rules, &name, pivot, size));
     if let Some(scaling) = Scaling::of(settings) {
         maps = scaling.maps(&maps)?;
         pivot = pivot.map(|pivot| scaling.point(pivot));

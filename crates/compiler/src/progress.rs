@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::Error;
+
 /// Hears how far a job has come. It is called from many threads; `&()` hears nothing.
 pub trait Progress: Sync {
     /// A stage of so many steps begins.
@@ -7,6 +9,15 @@ pub trait Progress: Sync {
 
     /// One step of the current stage is done.
     fn step(&self) {}
+
+    /// Whether to give up with [`Error::Cancelled`]. It is asked between files, stages and pages.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn proceed(progress: &dyn Progress) -> Result<(), Error> {
+    if progress.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }
 
 impl Progress for () {}

@@ -27,7 +27,9 @@ pub use summary::{BakeSummary, BakedMaterial, ModelSummary};
 use ties::Ties;
 use wardrobe::Wardrobe;
 
-use crate::{BakeSettings, Error, Fault, Progress, Rule, Stage, files, names::a_few, rebuild::Ledger};
+use crate::{
+    BakeSettings, Error, Fault, Progress, Rule, Stage, files, names::a_few, progress::proceed, rebuild::Ledger,
+};
 
 /// An atlas is worth a note when the model has grown by more than this.
 const NOTABLE_GROWTH: f64 = 1.25;
@@ -75,7 +77,7 @@ pub(crate) fn bake_into(
     Ok(summary)
 }
 
-fn bake_model(
+pub(crate) fn bake_model(
     path: &Path,
     model: &Model,
     settings: &BakeSettings,
@@ -96,12 +98,14 @@ fn bake_model(
     let mut parts = Parts::load(model, document);
     parts.survey(&mut looks);
     progress.step();
+    proceed(progress)?;
 
     let mut groups = materials::group(&looks, &parts.materials(), &source.textures, &|material| {
         source.ties.materials.contains_key(&material)
     });
     meshes::keep_decals_on_top(&mut groups, &mut parts, &looks);
     let wardrobe = Wardrobe::make(&source, groups, &looks, &mut parts, &mut draft, settings, progress)?;
+    proceed(progress)?;
     let drawn = meshes::merge(&source, &parts, &looks, &wardrobe.outfit, &mut draft, settings);
     draft.prune();
     let glb = draft.into_glb().map_err(|error| Fault::new(path, error))?;

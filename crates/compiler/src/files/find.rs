@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsStr,
-    path::{Path, PathBuf},
+    path::{self, Component, Path, PathBuf},
 };
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -64,6 +64,12 @@ pub(crate) fn exists(path: &Path) -> bool {
 
 pub(crate) fn is_folder(path: &Path) -> bool {
     path.is_dir()
+}
+
+/// From the root, with its links kept. Only a path with `..` in it is resolved.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let climbs = path.components().any(|part| part == Component::ParentDir);
+    if climbs { real_path(path) } else { path::absolute(path).unwrap_or_else(|_| path.into()) }
 }
 
 /// The path with its links and dots resolved, if the file exists.

@@ -50,6 +50,17 @@ impl<'a> Opened<'a> {
     }
 }
 
+/// A file that people edit: UTF-8, or whatever a byte order mark says.
+pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Fault> {
+    if size_of(path) > max_bytes {
+        return Err(Fault::new(path, format!("is beyond the limit of {max_bytes} bytes; split it")));
+    }
+    match encoding_rs::UTF_8.decode(&Opened::new(path)?.read_all()?) {
+        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        _ => Err(Fault::new(path, "is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")),
+    }
+}
+
 /// Whether there is an image at `path` that Marquetry did not make.
 pub(crate) fn is_art(path: &Path) -> bool {
     let is_image = |head: &[u8]| Format::of(head).is_some() || BlockTexture::is_container(head);

@@ -2,22 +2,23 @@
 
 use std::{collections::HashSet, iter};
 
-use crate::{Rule, files::Found};
+use crate::{Rule, files::Found, markup::is_markup};
 
 /// Drops the files that a glob matches by their name, with or without its extension, or by a folder above them.
-/// Returns a note for each glob that matches none.
-pub(crate) fn exclude(found: &mut Vec<Found>, globs: &[Rule<()>]) -> Vec<String> {
+/// Returns those, and a note for each glob that matches none. Markup goes wherever its source does.
+pub(crate) fn exclude(found: &mut Vec<Found>, globs: &[Rule<()>]) -> (Vec<Found>, Vec<String>) {
     if globs.is_empty() {
-        return Vec::new();
+        return Default::default();
     }
     let mut matched = HashSet::new();
-    found.retain(|Found { name, path, .. }| {
+    let is_excluded = |Found { name, path, .. }: &mut Found| {
         let whole = path.extension().map(|extension| format!("{name}.{}", extension.display()));
         let folders = name.match_indices('/').flat_map(|(end, _)| [&name[..end], &name[..=end]]);
         let spellings = iter::once(name.as_str()).chain(whole.as_deref()).chain(folders);
         let hits: Vec<_> = spellings.filter(|spelling| Rule::find(globs, spelling).is_some()).collect();
         matched.extend(hits.iter().map(|&hit| hit.to_owned()));
-        hits.is_empty()
-    });
-    Rule::unused(globs, "exclude", matched.iter().map(String::as_str)).collect()
+        !hits.is_empty() && !is_markup(path)
+    };
+    let excluded = found.extract_if(.., is_excluded).collect();
+    (excluded, Rule::unused(globs, "exclude", matched.iter().map(String::as_str)).collect())
 }

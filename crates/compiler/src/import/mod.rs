@@ -3,6 +3,7 @@
 mod aseprite;
 mod exclude;
 mod kind;
+mod marked;
 mod nine_patch;
 mod pairs;
 mod raster;
@@ -18,6 +19,8 @@ pub use aseprite::TakenLayer;
 pub(crate) use exclude::exclude;
 use kind::Kind;
 pub(crate) use kind::{gives_sprites, is_art};
+pub(crate) use marked::find;
+use marked::{Edits, MarkupFiles, Trace};
 use marquetry_atlas::{Animation, Borders};
 use marquetry_pixels::Canvas;
 use pairs::Paired;
@@ -29,6 +32,7 @@ use crate::{
     error::refuse,
     files::{self, Found},
     maps::Maps,
+    markup::{Print, Strip},
     names::{a_few, natural_order},
     rebuild::Ledger,
 };
@@ -41,11 +45,32 @@ pub(crate) struct Source {
     pub(crate) maps: Maps<Canvas>,
     pub(crate) pivot: Option<[f32; 2]>,
     pub(crate) borders: Option<Borders>,
+    /// Those of its markup file, which count for more than the art's and the settings'.
+    pub(crate) marked_pivot: Option<[f32; 2]>,
+    pub(crate) marked_borders: Option<Borders>,
+    /// Its number in a file of several frames.
+    frame: Option<usize>,
+    /// What its frame is known by, if that is not the sprite's own colour.
+    print: Option<Print>,
 }
 
 impl Source {
     fn plain(name: impl Into<String>, maps: Maps<Canvas>) -> Self {
-        Self { name: name.into(), extension: String::new(), maps, pivot: None, borders: None }
+        Self {
+            name: name.into(),
+            extension: String::new(),
+            maps,
+            pivot: None,
+            borders: None,
+            marked_pivot: None,
+            marked_borders: None,
+            frame: None,
+            print: None,
+        }
+    }
+
+    fn frame_of(file: &str, frame: usize, maps: Maps<Canvas>) -> Self {
+        Self { frame: Some(frame), ..Self::plain(format!("{file}/{frame}"), maps) }
     }
 }
 
@@ -53,6 +78,16 @@ impl Source {
 pub(crate) struct Kept<T> {
     pub(crate) name: String,
     pub(crate) value: T,
+    trace: Option<Box<Trace>>,
+}
+
+/// Which sprites are traced to their frames.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tracing {
+    /// Those that have a markup file, as applying it needs.
+    Marked,
+    /// All, so that any can be given one.
+    All,
 }
 
 pub(crate) struct Imported<T> {
@@ -63,6 +98,8 @@ pub(crate) struct Imported<T> {
     /// The real path of each file that was used.
     pub(crate) files: HashSet<PathBuf>,
     pub(crate) notes: Vec<String>,
+    /// Empty unless all sprites were traced.
+    pub(crate) strips: Vec<Strip>,
 }
 
 /// Reads every source and hands it to `keep` at once, so that sources are never all in memory.
@@ -71,23 +108,34 @@ pub(crate) fn import<T: Send>(
     inputs: &[&Path],
     own_output: &HashSet<PathBuf>,
     settings: &ImportSettings,
+    tracing: Tracing,
     ledger: &Ledger,
     progress: &dyn Progress,
     keep: impl Fn(Source) -> Result<T, String> + Sync,
 ) -> Result<Imported<T>, Error> {
-    let (mut found, mut faults) = files::find(inputs);
+    let (mut found, mut faults) = find(inputs);
+    let mut markups = MarkupFiles::take(&mut found, &mut faults);
     found.retain(|file| !own_output.contains(&file.real_path) || file.direct && files::is_art(&file.path));
     found.par_sort_by(|a, b| natural_order(&a.name, &b.name).then_with(|| a.real_path.cmp(&b.real_path)));
     found.dedup_by(|a, b| a.name == b.name && a.real_path == b.real_path);
-    let mut notes = exclude(&mut found, &settings.exclude);
+    let (excluded, mut notes) = exclude(&mut found, &settings.exclude);
+    markups.leave_out(&excluded, &found);
     let paired = pairs::pair(&found, &settings.layers.map, &mut notes, &mut faults);
 
     progress.begin(Stage::Read, paired.len());
-    let only_layers =
-        settings.layers.only_layers.iter().map(|glob| Rule::matching(glob, ())).collect::<Result<_, _>>()?;
-    let reader =
-        Reader { settings, ledger, only_layers, names: found.iter().map(|file| file.name.as_str()).collect(), keep };
-    let outcomes: Vec<_> = paired.par_iter().map(|paired| reader.read(paired)).inspect(|_| progress.step()).collect();
+    let only_layers = settings.layers.only_layers.iter().map(|glob| Rule::matching(glob, ()));
+    let only_layers = &only_layers.collect::<Result<Vec<_>, _>>()?;
+    let names = &found.iter().map(|file| file.name.as_str()).collect();
+    // Marks can be placed only once all frames of their strip are known, so marked sources are read twice.
+    let (edits, keep_nothing) = (&Edits::default(), |_| Ok(()));
+    let tracer = Reader { settings, ledger, only_layers, names, edits, traces: true, keep: keep_nothing };
+    let mut traced = tracer.sprites_of(paired.par_iter().filter(|paired| markups.serve(paired.file)));
+    let strips = markups.strips(traced.iter_mut().map(|(sprite, file)| (sprite, *file)));
+    let edits = &markups.read(strips, &mut notes, &mut faults);
+
+    let reader = Reader { settings, ledger, only_layers, names, edits, traces: tracing == Tracing::All, keep };
+    let outcomes = paired.par_iter().map(|paired| (!progress.is_cancelled()).then(|| reader.read(paired)));
+    let outcomes: Vec<_> = outcomes.inspect(|_| progress.step()).collect::<Option<_>>().ok_or(Error::Cancelled)?;
 
     let (mut sprites, mut animations, mut stills, mut layers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut files, mut passed) = (HashSet::new(), Vec::new());
@@ -108,6 +156,7 @@ pub(crate) fn import<T: Send>(
             Err(fault) => faults.push(fault),
         }
     }
+    let mut strips = markups.strips(sprites.iter_mut().map(|(sprite, file)| (sprite, *file)));
     let sprites = sort_by_name(sprites, |sprite| &sprite.name, "sprite", &mut faults);
     let mut animations = sort_by_name(animations, |animation| &animation.name, "animation", &mut faults);
     refuse(faults)?;
@@ -126,12 +175,14 @@ pub(crate) fn import<T: Send>(
     if settings.sequences {
         sequence::add_numbered(&stills, settings, &mut animations, &mut notes);
     }
+    marked::add_frames(&mut strips, &animations);
+    notes.extend(edits.apply(&mut animations));
     notes.extend(Rule::unused(&settings.cell, "cell", found.iter().map(|file| file.name.as_str())));
     notes.extend(Rule::unused(&settings.fps, "fps", animations.iter().map(|animation| animation.name.as_str())));
     let aliases: Vec<String> = layers.iter().flat_map(TakenLayer::aliases).collect();
     notes.extend(Rule::unused(&settings.layers.layer, "layer", aliases.iter().map(String::as_str)));
-    notes.extend(Rule::unused(&reader.only_layers, "only-layers", aliases.iter().map(String::as_str)));
-    Ok(Imported { sprites, animations, layers, files, notes })
+    notes.extend(Rule::unused(only_layers, "only-layers", aliases.iter().map(String::as_str)));
+    Ok(Imported { sprites, animations, layers, files, notes, strips })
 }
 
 /// Notes on the files that a user may miss.

@@ -56,10 +56,10 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
         animation.repeat = repeat;
         let rest = std::iter::from_fn(|| next().transpose());
         for (index, frame) in [Ok(first), Ok(second)].into_iter().chain(rest).enumerate() {
-            let ((maps, ms), name) = (frame?, format!("{name}/{index}"));
+            let (maps, ms) = frame?;
             check_sizes(&maps, map_files)?;
-            animation.frames.push(Frame::new(&name, ms));
-            sprites.push(self.kept(Source::plain(name, maps))?);
+            let sprite = sprites.push_mut(self.kept(Source::frame_of(name, index, maps))?);
+            animation.frames.push(Frame::new(&sprite.name, ms));
         }
         Ok(Contents { sprites, animations: vec![animation], ..Contents::default() })
     }
@@ -71,7 +71,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             return self.sheet(name, &maps, cell);
         }
         let mut notes = Vec::new();
-        let nine_patch = nine_patch::stem(name, &self.names).and_then(|stem| nine_patch::read(stem, &maps, &mut notes));
+        let nine_patch = nine_patch::stem(name, self.names).and_then(|stem| nine_patch::read(stem, &maps, &mut notes));
         let mut source = nine_patch.unwrap_or_else(|| Source::plain(name, maps));
         check_sizes(&source.maps, map_files)?;
         let extension = file.path.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
@@ -96,7 +96,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             if !maps.bounds_above(0).is_empty() {
                 used = index as usize + 1;
             }
-            sprites.push(self.kept(Source::plain(format!("{name}/{index}"), maps))?);
+            sprites.push(self.kept(Source::frame_of(name, index as usize, maps))?);
         }
         // Blank cells that only fill up the last row would make the animation blink.
         let frames = sprites[..used].iter().map(|sprite| sprite.name.as_str());

@@ -3,9 +3,16 @@
 use std::collections::HashSet;
 
 use marquetry_atlas::Animation;
+use rayon::prelude::*;
 
-use super::{Kept, Source, TakenLayer, kind::Kind, pairs::Paired, raster};
-use crate::{Fault, ImportSettings, Rule, files::Opened, maps::Maps, rebuild::Ledger};
+use super::{Edits, Kept, Source, TakenLayer, Trace, kind::Kind, pairs::Paired, raster};
+use crate::{
+    Fault, ImportSettings, Marks, Rule,
+    files::{Found, Opened},
+    maps::Maps,
+    markup::Print,
+    rebuild::Ledger,
+};
 
 /// What one file holds.
 pub(super) struct Contents<T> {
@@ -29,9 +36,12 @@ pub(super) enum Outcome<T> {
 pub(super) struct Reader<'a, F> {
     pub(super) settings: &'a ImportSettings,
     pub(super) ledger: &'a Ledger,
-    pub(super) only_layers: Vec<Rule<()>>,
+    pub(super) only_layers: &'a [Rule<()>],
     /// The names of all files, since a file's meaning may depend on its neighbours.
-    pub(super) names: HashSet<&'a str>,
+    pub(super) names: &'a HashSet<&'a str>,
+    pub(super) edits: &'a Edits,
+    /// Whether each sprite is kept with its trace.
+    pub(super) traces: bool,
     pub(super) keep: F,
 }
 
@@ -60,7 +70,27 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
         contents.map(Outcome::Read).map_err(|message| Fault::new(&file.path, message))
     }
 
-    pub(super) fn kept(&self, source: Source) -> Result<Kept<T>, String> {
-        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)? })
+    /// Those of the files that can be read. The others are reported when they are read in earnest.
+    pub(super) fn sprites_of<'f>(
+        &self,
+        files: impl ParallelIterator<Item = &'f Paired<'f>>,
+    ) -> Vec<(Kept<T>, &'f Found)> {
+        let sprites = |paired| match self.read(paired) {
+            Ok(Outcome::Read(contents)) => contents.sprites,
+            _ => Vec::new(),
+        };
+        files.flat_map_iter(|paired| sprites(paired).into_iter().map(|sprite| (sprite, paired.file))).collect()
+    }
+
+    pub(super) fn kept(&self, mut source: Source) -> Result<Kept<T>, String> {
+        if let Some(marks) = self.edits.0.get(&source.name) {
+            (source.marked_pivot, source.marked_borders) = (marks.pivot, marks.borders);
+        }
+        let trace = self.traces.then(|| {
+            let print = source.print.unwrap_or_else(|| Print::of(&source.maps.color));
+            let art = Marks { pivot: source.pivot, borders: source.borders, ..Marks::default() };
+            Box::new(Trace { frame: source.frame, print, art })
+        });
+        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)?, trace })
     }
 }

@@ -3,7 +3,7 @@
 use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::{
-    JobSettings, Project,
+    Project,
     keys::{Form, Key, Vocabulary},
     table::spelled,
     text,
@@ -19,9 +19,9 @@ impl Project {
         let mut document = self.document()?;
         let (vocabulary, table) = self.table_in(&mut document, job)?;
         let known = vocabulary.key(key).ok_or_else(|| Error::Settings(format!("there is no setting {key:?}")))?;
-        // `bleed` and `no-bleed` are one setting.
-        let opposites = vocabulary.keys.iter().filter(|other| other.topic() == known.topic() && other.name != key);
-        opposites.for_each(|opposite| remove(table, &opposite.name));
+        if let Some(opposite) = vocabulary.opposite(known) {
+            remove(table, &opposite.name);
+        }
 
         if values.is_empty() {
             remove(table, key);
@@ -50,7 +50,7 @@ impl Project {
         document: &'a mut DocumentMut,
         job: usize,
     ) -> Result<(Vocabulary, &'a mut Table), Error> {
-        let atlases = self.jobs.iter().filter(|job| matches!(job.settings, JobSettings::Atlas(_))).count();
+        let atlases = self.jobs.iter().filter(|job| !job.is_model()).count();
         let (vocabulary, index) = match job.checked_sub(atlases) {
             None => (Vocabulary::of_atlases(), job),
             Some(index) => (Vocabulary::of_models(), index),

@@ -1,6 +1,10 @@
 //! A first project file for a folder.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::BTreeSet,
+    iter,
+    path::{Path, PathBuf},
+};
 
 use toml_edit::Value;
 
@@ -34,14 +38,10 @@ const DEFAULTS: &str = r#"
 pub(super) fn text(folder: &Path) -> String {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let found = files::find(&[folder]).0;
-    let relative = |file: &files::Found| {
-        let path = file.path.strip_prefix(folder).unwrap_or(&file.path);
-        path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-    };
     let is_made = |path: &str| path.split_once('/').is_some_and(|(top, _)| PASSED_OVER.contains(&&*top.to_lowercase()));
-    let found: Vec<_> = found.iter().map(|file| (relative(file), file)).filter(|(path, _)| !is_made(path)).collect();
-    let ends_in = |path: &str, ending: &str| path.to_lowercase().ends_with(ending);
-    let models = found.iter().filter(|(path, _)| [".glb", ".gltf", ".vrm"].iter().any(|ending| ends_in(path, ending)));
+    let found: Vec<_> =
+        found.iter().map(|file| (slashed(&file.path, folder), file)).filter(|(path, _)| !is_made(path)).collect();
+    let models = found.iter().filter(|(path, _)| is_model(path));
     let textures: BTreeSet<_> = models
         .clone()
         .filter(|(path, _)| ends_in(path, ".gltf"))
@@ -58,13 +58,7 @@ pub(super) fn text(folder: &Path) -> String {
         };
     }
 
-    let mut text = format!("{HEAD}version = {VERSION}\n{DEFAULTS}");
-    let mut taken = BTreeSet::new();
-    let mut output = |stem: &str, extension: &str| {
-        let stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-        let mut names = stems.map(|stem| format!("{OUTPUT_FOLDER}/{stem}.{extension}"));
-        Value::from(names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default())
-    };
+    let (mut text, mut tables) = (head(), Tables::default());
     let mut atlases: Vec<(&str, Value)> = folders.iter().map(|&top| (top, Value::from_iter([top]))).collect();
     atlases.extend((!loose.is_empty()).then(|| ("atlas", Value::from_iter(loose))));
     let models: BTreeSet<&str> = models.map(|(path, _)| path.as_str()).collect();
@@ -72,13 +66,62 @@ pub(super) fn text(folder: &Path) -> String {
         text += "\n# No art was found. Put some in this folder, or name another.";
         atlases.push(("atlas", Value::from_iter(["art"])));
     }
-    for (stem, inputs) in atlases {
-        text += &format!("\n[[atlas]]\ninputs = {inputs}\noutput = {}\n", output(stem, "json"));
-    }
-    for path in models {
-        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        let output = output(stem, if ends_in(path, ".vrm") { "vrm" } else { "glb" });
-        text += &format!("\n[[model]]\ninput = {}\noutput = {output}\n", Value::from(path));
-    }
+    text.extend(atlases.iter().map(|(stem, inputs)| tables.atlas(stem, inputs)));
+    text.extend(models.iter().map(|path| tables.model(path)));
     text
+}
+
+/// All that comes before the first table.
+pub(super) fn head() -> String {
+    format!("{HEAD}version = {VERSION}\n{DEFAULTS}")
+}
+
+/// The table for a file in the project's folder, or for that folder itself, with an output that is not `taken`.
+pub(super) fn table_for(source: &Path, folder: &Path, taken: &[PathBuf]) -> String {
+    let taken = taken.iter().map(|output| slashed(output, folder).to_lowercase());
+    let mut tables = Tables { outputs: taken.collect() };
+    let (name, stem) = (slashed(source, folder), source.file_stem().unwrap_or("atlas".as_ref()).to_string_lossy());
+    match name.as_str() {
+        "" => tables.atlas(&stem, &Value::from_iter(["."])),
+        name if is_model(name) => tables.model(name),
+        name => tables.atlas(&stem, &Value::from_iter([name])),
+    }
+}
+
+pub(super) fn is_model(path: &str) -> bool {
+    [".glb", ".gltf", ".vrm"].iter().any(|ending| ends_in(path, ending))
+}
+
+fn ends_in(path: &str, ending: &str) -> bool {
+    path.to_lowercase().ends_with(ending)
+}
+
+fn slashed(path: &Path, folder: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// Writes tables whose outputs differ.
+#[derive(Default)]
+struct Tables {
+    /// In lower case.
+    outputs: BTreeSet<String>,
+}
+
+impl Tables {
+    fn atlas(&mut self, stem: &str, inputs: &Value) -> String {
+        format!("\n[[atlas]]\ninputs = {inputs}\noutput = {}\n", self.output(stem, "json"))
+    }
+
+    fn model(&mut self, path: &str) -> String {
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        let output = self.output(stem, if ends_in(path, ".vrm") { "vrm" } else { "glb" });
+        format!("\n[[model]]\ninput = {}\noutput = {output}\n", Value::from(path))
+    }
+
+    fn output(&mut self, stem: &str, extension: &str) -> Value {
+        let stems = iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let mut names = stems.map(|stem| format!("{OUTPUT_FOLDER}/{stem}.{extension}"));
+        Value::from(names.find(|name| self.outputs.insert(name.to_lowercase())).unwrap_or_default())
+    }
 }

@@ -70,6 +70,14 @@ impl Vocabulary {
         self.keys.iter().find(|key| key.name == name)
     }
 
+    /// `bleed` and `no-bleed` are one setting.
+    pub(super) fn opposite(&self, key: &Key) -> Option<&Key> {
+        let are_switches = |keys: [&Key; 2]| keys.iter().all(|key| matches!(key.form, Form::Switch { .. }));
+        self.keys
+            .iter()
+            .find(|other| other.topic() == key.topic() && other.name != key.name && are_switches([key, other]))
+    }
+
     pub(super) fn parse(&self, flags: &[String]) -> Result<ArgMatches, clap::Error> {
         self.command.clone().try_get_matches_from(flags)
     }

@@ -1,5 +1,7 @@
 //! Project files: any number of atlases and models, with keys that are the flags' names.
 
+mod adopt;
+mod describe;
 mod edit;
 mod init;
 mod keys;
@@ -10,10 +12,9 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    BakeSettings, Error, Fault, Settings,
-    files::{self, Opened},
-};
+pub use describe::{Setting, SettingValue};
+
+use crate::{BakeSettings, Error, Fault, Settings, files};
 
 /// The newest version of the format. A file that names none has version 1.
 const VERSION: i64 = 1;
@@ -40,7 +41,7 @@ pub struct Project {
 }
 
 /// One `[[atlas]]` or `[[model]]`, with the defaults applied.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Job {
     pub(crate) project: PathBuf,
     pub(crate) inputs: Vec<PathBuf>,
@@ -71,11 +72,7 @@ impl Project {
         if !files::exists(path) {
             return Err(Fault::new(path, "there is no such project file; `marquetry init` writes one").into());
         }
-        if files::size_of(path) > MAX_BYTES {
-            return Err(Fault::new(path, format!("is beyond the limit of {MAX_BYTES} bytes; split it")).into());
-        }
-        let text = text::decode(&Opened::new(path)?.read_all()?).map_err(|message| Fault::new(path, message))?;
-        Self::from_text(path, text)
+        Self::from_text(path, files::read_text(path, MAX_BYTES)?)
     }
 
     /// The project that a file at `path` would be with this text. Nothing is read or written.
@@ -117,6 +114,10 @@ impl Project {
 }
 
 impl Job {
+    pub(crate) fn is_model(&self) -> bool {
+        matches!(self.settings, JobSettings::Model(_))
+    }
+
     /// The folders, files or globs of an atlas, or the one file of a model.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs

@@ -56,7 +56,12 @@ pub(super) fn entries<'a>(
     Ok(entries)
 }
 
-fn flags(key: &Key, item: &Item, vocabulary: &Vocabulary, span: Option<Range<usize>>) -> Result<Vec<String>, Mistake> {
+pub(super) fn flags(
+    key: &Key,
+    item: &Item,
+    vocabulary: &Vocabulary,
+    span: Option<Range<usize>>,
+) -> Result<Vec<String>, Mistake> {
     let name = &key.name;
     if let Form::Switch { on, off } = &key.form {
         let value = item.as_bool().ok_or_else(|| Mistake::new(span, format!("{name}: expected true or false")))?;

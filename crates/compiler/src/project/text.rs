@@ -26,14 +26,6 @@ impl Mistake {
     }
 }
 
-/// UTF-8, or whatever a byte order mark says.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, &'static str> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err("is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8"),
-    }
-}
-
 /// TOML refuses `"art\ui"` and reads a tab in `"art\tiles"`. No value has a use for such escapes, so they are paths.
 pub(super) fn with_slashes(mut text: String) -> String {
     let strings = Source::new(&text).lex().filter(|token| token.kind() == TokenKind::BasicString);

@@ -5,7 +5,7 @@ use std::{
     path::{MAIN_SEPARATOR, Path},
 };
 
-use crate::{Built, Error, Fault, Job, JobSettings, files};
+use crate::{Built, Error, Fault, Job, files};
 
 /// Writes a rule for each job: its main output depends on the project file, its sources, and the folders in which a
 /// new source would appear.
@@ -17,7 +17,7 @@ pub fn write_depfile(path: impl AsRef<Path>, jobs: &[(&Job, Built)]) -> Result<(
         if files::exists(path) && files.any(|file| files::real_path(file) == files::real_path(path)) {
             return Err(Fault::new(path, "is a part of the project; choose another --depfile").into());
         }
-        let searched = job.inputs.iter().filter(|_| matches!(job.settings, JobSettings::Atlas(_)));
+        let searched = job.inputs.iter().filter(|_| !job.is_model());
         let folders: Vec<_> = searched.flat_map(|input| files::folders(input)).collect();
         let needed = built.sources.iter().chain(&folders).chain([&job.project]);
         let needed = needed.map(|file| escaped(file)).collect::<Result<BTreeSet<_>, _>>()?;

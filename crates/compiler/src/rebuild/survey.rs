@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::{
     Fault, Job, JobSettings,
     files::{self, Digest, Found, Opened, Stamp, digest, digest_bytes},
-    import,
+    import, markup,
 };
 
 /// A file that the inputs reach.
@@ -30,10 +30,10 @@ pub(super) struct Survey {
 
 impl Job {
     /// The files that the inputs reach, and whether that is all of them. A model's are those that it was seen to name.
-    pub(super) fn reach(&self, named_files: &[PathBuf]) -> (Vec<Found>, bool) {
+    pub(crate) fn reach(&self, named_files: &[PathBuf]) -> (Vec<Found>, bool) {
         let named_files: Vec<_> = named_files.iter().map(|file| self.resolved(file)).collect();
         let inputs: Vec<&Path> = self.inputs.iter().chain(&named_files).map(PathBuf::as_path).collect();
-        let (mut found, faults) = files::find(&inputs);
+        let (mut found, faults) = import::find(&inputs);
         if let JobSettings::Atlas(settings) = &self.settings {
             import::exclude(&mut found, &settings.import.exclude);
         }
@@ -72,7 +72,7 @@ impl Survey {
             digest(&(&file.name, file.path.extension(), file.real_path.as_os_str(), file.direct, contents))
         });
         let inputs: Vec<_> = job.inputs.iter().map(|input| job.relative(input)).collect();
-        let is_atlas = matches!(job.settings, JobSettings::Atlas(_));
+        let is_atlas = !job.is_model();
         digest(&(is_atlas, &job.flags, inputs, each.reduce(|| 0, Digest::wrapping_add)))
     }
 
@@ -90,6 +90,6 @@ impl Survey {
 
 fn contents(file: &Found) -> Result<Option<Digest>, Fault> {
     let opened = Opened::new(&file.path)?;
-    let matters = file.direct || import::is_art(file, opened.head());
+    let matters = file.direct || markup::is_markup(&file.path) || import::is_art(file, opened.head());
     matters.then(|| Ok(digest_bytes(&opened.read_all()?))).transpose()
 }

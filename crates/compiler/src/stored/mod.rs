@@ -118,7 +118,7 @@ impl StoredAtlas {
         refuse(faults).map(|()| pages)
     }
 
-    fn decode_page(&self, page: &Page, map: &str) -> Result<Canvas, Fault> {
+    pub(crate) fn decode_page(&self, page: &Page, map: &str) -> Result<Canvas, Fault> {
         let name = page.images.get(map).ok_or_else(|| {
             Fault::new(&self.path, format!("a page has no {map:?} map, only {}", a_few(page.images.keys())))
         })?;

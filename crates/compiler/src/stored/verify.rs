@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Error, Fault, Progress,
     export::libgdx,
-    import::{Source, import},
+    import::{Source, Tracing, import},
     names::natural_order,
     rebuild::Ledger,
     texture::{
@@ -104,18 +104,19 @@ impl StoredAtlas {
 
         let inputs: Vec<&Path> = inputs.iter().map(AsRef::as_ref).collect();
         let (own_files, ledger) = (self.own_files(), Ledger::default());
-        let mut compared = import(&inputs, &own_files, &settings, &ledger, progress, |mut source: Source| {
-            if let Some(scaling) = scaling {
-                source.maps = scaling.maps(&source.maps)?;
-            }
-            let mut found = Differences::beyond(judge.recipe.tolerance);
-            let (sprite, outcome) = match self.spellings(&source).find_map(|name| unseen.get(name.as_str())) {
-                Some(sprite) => (Some(sprite.name.as_str()), judge.compare(sprite, &source.maps, &mut found)),
-                None => (None, Err("is not in the atlas".into())),
-            };
-            let largest_error = found.largest.max(found.largest_lossy);
-            Ok(Outcome { sprite, fault: outcome.err(), largest_error, noise: found.noise })
-        })?;
+        let mut compared =
+            import(&inputs, &own_files, &settings, Tracing::Marked, &ledger, progress, |mut source: Source| {
+                if let Some(scaling) = scaling {
+                    source.maps = scaling.maps(&source.maps)?;
+                }
+                let mut found = Differences::beyond(judge.recipe.tolerance);
+                let (sprite, outcome) = match self.spellings(&source).find_map(|name| unseen.get(name.as_str())) {
+                    Some(sprite) => (Some(sprite.name.as_str()), judge.compare(sprite, &source.maps, &mut found)),
+                    None => (None, Err("is not in the atlas".into())),
+                };
+                let largest_error = found.largest.max(found.largest_lossy);
+                Ok(Outcome { sprite, fault: outcome.err(), largest_error, noise: found.noise })
+            })?;
         if let Some(scaling) = scaling {
             scaling.markup(&mut compared.animations);
         }

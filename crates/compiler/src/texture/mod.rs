@@ -135,6 +135,17 @@ pub(crate) fn encode(easel: &Easel, map: &str, settings: &Settings, ledger: &Led
     Ok(Encoded { bytes, error })
 }
 
+/// The texels that a GPU would read from the first level of the page's file.
+pub(crate) fn as_sampled(easel: &Easel, map: &str, settings: &Settings) -> Result<Image, Error> {
+    if Encoding::chosen(settings.textures.texture, map) == Encoding::Exact {
+        return Ok(easel.paint(map, &settings.paint));
+    }
+    let Encoded { bytes, .. } = encode(easel, map, settings, &Ledger::default())?;
+    let canvas = decode(&bytes).map_err(|error| Error::Unpackable(error.to_string()))?;
+    let whole = canvas.rect();
+    Ok(canvas.into_crop(whole))
+}
+
 /// The levels below the page. They are filtered from straight alpha, since premultiplied sRGB is not light.
 fn mip_levels(easel: &Easel, map: &str, settings: &Settings) -> Vec<Image> {
     let PaintSettings { bleed, premultiply, .. } = settings.paint;

@@ -16,7 +16,7 @@ pub use roles::TakenLayer;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Contents, Reader, Source};
-use crate::{Role, maps::Maps};
+use crate::{LayerSettings, Role, maps::Maps, markup::Print};
 
 /// Tags may overlap and layers be split, so a small file could otherwise ask for a manifest of any size.
 const MAX_RECORDS: usize = 1 << 22;
@@ -31,7 +31,7 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
     pub(super) fn aseprite(&self, name: &str, bytes: &[u8]) -> Result<Contents<T>, String> {
         let text = |error: aseprite::Error| error.to_string();
         let (document, settings) = (Document::parse(bytes).map_err(text)?, &self.settings.layers);
-        let layers = roles::cast(&document, name, settings, &self.only_layers);
+        let layers = roles::cast(&document, name, settings, self.only_layers);
         let parts = parts(&document, name, &layers, settings.split_layers);
 
         let indices = || (0..document.frames().len()).into_par_iter();
@@ -48,12 +48,18 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
         }
 
         let masked = settings.split_layers || !self.only_layers.is_empty();
+        let prints = if self.traces { prints(&document, name).map_err(text)? } else { Vec::new() };
         let mut contents = Contents::default();
         for part in &parts {
             let sprites = indices().map(|index| {
                 let maps = draw(&document, index, part, masked).map_err(text)?;
                 let (pivot, borders) = (markups[index].pivot, markups[index].borders);
-                self.kept(Source { pivot, borders, ..Source::plain(format!("{}/{index}", part.name), maps) })
+                self.kept(Source {
+                    pivot,
+                    borders,
+                    print: prints.get(index).copied(),
+                    ..Source::frame_of(&part.name, index, maps)
+                })
             });
             let sprites = sprites.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
             let frames = sprites.iter().zip(&markups).map(|(sprite, markup)| {
@@ -123,6 +129,15 @@ fn draw(document: &Document, frame: usize, part: &Part, masked: bool) -> Result<
         maps.further.insert(map.clone(), Canvas::from_image(&image));
     }
     Ok(maps)
+}
+
+/// Frames are known by their colour under the default settings, so that no flag parts them from their markup.
+fn prints(document: &Document, file: &str) -> Result<Vec<Print>, aseprite::Error> {
+    let layers = roles::cast(document, file, &LayerSettings::default(), &[]);
+    let colors = (0..layers.len()).filter(|&layer| layers[layer].1 == Some(Role::Color));
+    let part = Part { name: file.into(), layers: Maps::of_color(colors.collect()) };
+    let frames = (0..document.frames().len()).into_par_iter();
+    frames.map(|frame| Ok(Print::of(&draw(document, frame, &part, false)?.color))).collect()
 }
 
 fn animations(document: &Document, name: &str, frames: Vec<Frame>) -> Vec<Animation> {

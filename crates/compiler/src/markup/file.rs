@@ -1,0 +1,148 @@
+//! A markup file's name, and its text.
+
+use std::{
+    collections::HashSet,
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Marks, Print};
+use crate::{Error, Fault, files, names::split_number};
+
+pub(crate) const SUFFIX: &str = ".markup.json";
+/// For files that are named by a bare number.
+const NAMELESS: &str = "frames";
+const FORMAT: &str = "marquetry-markup";
+const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 128 << 20;
+
+pub(crate) fn is_markup(path: &Path) -> bool {
+    let name = path.as_os_str().as_encoded_bytes();
+    name.last_chunk::<{ SUFFIX.len() }>().is_some_and(|ending| ending.eq_ignore_ascii_case(SUFFIX.as_bytes()))
+}
+
+/// Numbered stills share a file, since renumbering them is how their frames are reordered.
+pub(crate) fn path_for(source: &Path, is_still: bool) -> PathBuf {
+    let name = if is_still { source.file_stem() } else { source.file_name() }.unwrap_or_default().to_string_lossy();
+    let stem = split_number(&name).filter(|_| is_still).map_or(&*name, |(stem, _)| stem);
+    source.with_file_name(format!("{}{SUFFIX}", if stem.is_empty() { NAMELESS } else { stem }))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Stored {
+    format: String,
+    version: u64,
+    pub(super) frames: Vec<Entry>,
+    pub(super) unplaced: Vec<Unplaced>,
+    /// The print of every frame, marked or not.
+    pub(super) art: Vec<Print>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    pub(super) frame: usize,
+    /// Only for people to read.
+    #[serde(default)]
+    pub(super) sprite: String,
+    pub(super) marks: Marks,
+}
+
+/// Marks whose frame is gone, or cannot be told from others. It shows as the name that the frame had.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unplaced {
+    pub(super) frame: usize,
+    #[serde(default)]
+    pub(super) sprite: String,
+    pub(super) art: Option<Print>,
+    /// What they changed. A name with an empty list removed those of the art.
+    pub marks: Marks,
+}
+
+impl fmt::Display for Unplaced {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.sprite.is_empty() { write!(f, "frame {}", self.frame) } else { write!(f, "the former {}", self.sprite) }
+    }
+}
+
+impl Stored {
+    pub(super) fn new(frames: Vec<Entry>, unplaced: Vec<Unplaced>, art: Vec<Print>) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, frames, unplaced, art }
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self, Fault> {
+        let text = files::read_text(path, MAX_BYTES)?;
+        let damaged = |cause: &dyn fmt::Display| Fault::new(path, format!("{cause}; correct or restore the file"));
+        // First, since a later version may have fields that are unknown here.
+        let head: Value = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        if head["format"] != FORMAT {
+            return Err(Fault::new(
+                path,
+                format!("has a markup file's name, but no \"format\": {FORMAT:?}; rename it"),
+            ));
+        }
+        if head["version"] != VERSION {
+            let message = format!("this release reads markup of version {VERSION}; correct that or update Marquetry");
+            return Err(Fault::new(path, message));
+        }
+        let stored: Self = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        stored.flaw().map_or(Ok(stored), |flaw| Err(damaged(&flaw)))
+    }
+
+    fn flaw(&self) -> Option<String> {
+        let mut seen = HashSet::new();
+        let placed = self.frames.iter().map(|Entry { frame, marks, .. }| match marks.flaw() {
+            _ if !seen.insert(frame) => (frame, Some("it is listed twice")),
+            _ if !self.art.is_empty() && *frame >= self.art.len() => (frame, Some("\"art\" has no such frame")),
+            flaw => (frame, flaw),
+        });
+        let mut all = placed.chain(self.unplaced.iter().map(|stray| (&stray.frame, stray.marks.flaw())));
+        all.find_map(|(frame, flaw)| Some(format!("frame {frame}: {}", flaw?)))
+    }
+
+    pub(super) fn write(&self, path: &Path) -> Result<(), Error> {
+        match self.flaw() {
+            Some(flaw) => Err(Fault::new(path, format!("is not saved, because of {flaw}")).into()),
+            None => files::replace(path, self.text().as_bytes()),
+        }
+    }
+
+    /// A line for each kind of mark and each print, so that changes read and merge well.
+    fn text(&self) -> String {
+        let frames = self.frames.iter().map(|entry| entry_text(entry.frame, &entry.sprite, None, &entry.marks));
+        let unplaced =
+            self.unplaced.iter().map(|stray| entry_text(stray.frame, &stray.sprite, stray.art, &stray.marks));
+        let fields = [
+            format!("\"format\": {}", json(&self.format)),
+            format!("\"version\": {}", self.version),
+            format!("\"frames\": [{}]", lines(frames, 2)),
+            format!("\"unplaced\": [{}]", lines(unplaced, 2)),
+            format!("\"art\": [{}]", lines(self.art.iter().map(json), 2)),
+        ];
+        format!("{{{}}}\n", lines(fields.into_iter(), 1))
+    }
+}
+
+fn entry_text(frame: usize, sprite: &str, art: Option<Print>, marks: &Marks) -> String {
+    let Marks { ms, pivot, borders, boxes, points, events } = marks;
+    let fields = [json(ms), json(pivot), json(borders), json(boxes), json(points), json(events)];
+    let fields = ["ms", "pivot", "borders", "boxes", "points", "events"].into_iter().zip(fields);
+    let fields =
+        fields.filter(|(_, text)| text != "null" && text != "{}").map(|(key, text)| format!("{key:?}: {text}"));
+    let art = art.map(|print| format!(" \"art\": {},", json(&print))).unwrap_or_default();
+    format!("{{\"frame\": {frame}, \"sprite\": {},{art} \"marks\": {{{}}}}}", json(&sprite), lines(fields, 3))
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+fn lines(items: impl Iterator<Item = String>, depth: usize) -> String {
+    let lines: Vec<String> = items.map(|item| format!("\n{}{item}", "  ".repeat(depth))).collect();
+    if lines.is_empty() { String::new() } else { format!("{}\n{}", lines.join(","), "  ".repeat(depth - 1)) }
+}

@@ -1,0 +1,184 @@
+//! Which of today's frames each earlier one has become. The surest signs go first, and a doubt is never guessed at.
+
+use std::{collections::HashMap, hash::Hash};
+
+use super::Print;
+
+/// A frame is a retouched one if it has this share of that one's pixels, and this much more of them than any other.
+const LEAST_LIKENESS: f32 = 0.5;
+const LEAST_LEAD: f32 = 0.2;
+/// Beyond so many pairs of frames, likeness is not tried.
+const MAX_COMPARISONS: usize = 1 << 24;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fate {
+    Same(usize),
+    Repainted(usize),
+    /// The same picture, so far to the right and down on a canvas of another size.
+    Shifted(usize, [f32; 2]),
+    Lost,
+}
+
+/// The fate of each frame of `old`.
+pub(super) fn follow(old: &[Print], new: &[Print]) -> Vec<Fate> {
+    let mut pairs = Pairs { old, new, now: vec![None; old.len()], taken: vec![false; new.len()] };
+    // A picture that is shown several times is told apart by its neighbours.
+    let before = |prints: &[Print], frame: usize| frame.checked_sub(1).map(|frame| prints[frame]);
+    let after = |prints: &[Print], frame: usize| prints.get(frame + 1).copied();
+    pairs.join_by(|prints, frame| (before(prints, frame), prints[frame], after(prints, frame)), |_, _| true);
+    pairs.join_by(|prints, frame| (before(prints, frame), prints[frame]), |_, _| true);
+    pairs.join_by(|prints, frame| (prints[frame], after(prints, frame)), |_, _| true);
+    pairs.join_by(|prints, frame| prints[frame], |_, _| true);
+    pairs.join_by(|prints, frame| prints[frame].pixels, |old, new| old.canvas != new.canvas);
+
+    let [old_outlines, new_outlines] = [old, new].map(|prints| grouped(0..prints.len(), |frame| prints[frame].outline));
+    let is_unique = |print: &Print| old_outlines[&print.outline].len() + new_outlines[&print.outline].len() == 2;
+    pairs.join_by(|prints, frame| prints[frame].outline, |old, new| old.canvas == new.canvas && is_unique(old));
+    pairs.join_alike();
+    pairs.join_gaps();
+
+    let fate = |(was, now): (&Print, Option<usize>)| match now.map(|now| (now, &new[now])) {
+        Some((now, is)) if is == was => Fate::Same(now),
+        Some((now, is)) if is.canvas == was.canvas => Fate::Repainted(now),
+        Some((now, is)) if is.pixels == was.pixels => {
+            Fate::Shifted(now, [0, 1].map(|axis| is.corner[axis] as f32 - was.corner[axis] as f32))
+        }
+        _ => Fate::Lost,
+    };
+    old.iter().zip(pairs.now).map(fate).collect()
+}
+
+struct Pairs<'a> {
+    old: &'a [Print],
+    new: &'a [Print],
+    /// For each old frame.
+    now: Vec<Option<usize>>,
+    /// For each new one.
+    taken: Vec<bool>,
+}
+
+fn grouped<K: Hash + Eq>(frames: impl Iterator<Item = usize>, key: impl Fn(usize) -> K) -> HashMap<K, Vec<usize>> {
+    let mut groups: HashMap<K, Vec<usize>> = HashMap::new();
+    frames.for_each(|frame| groups.entry(key(frame)).or_default().push(frame));
+    groups
+}
+
+impl Pairs<'_> {
+    fn join(&mut self, old: usize, new: usize) {
+        (self.now[old], self.taken[new]) = (Some(new), true);
+    }
+
+    fn single_old(&self) -> Vec<usize> {
+        (0..self.old.len()).filter(|&frame| self.now[frame].is_none()).collect()
+    }
+
+    /// Joins the single frames that have one key, in order, where there are as many of them as there were.
+    fn join_by<K: Hash + Eq>(&mut self, key: impl Fn(&[Print], usize) -> K, suits: impl Fn(&Print, &Print) -> bool) {
+        let olds = grouped(self.single_old().into_iter(), |frame| key(self.old, frame));
+        let news = grouped((0..self.new.len()).filter(|&frame| !self.taken[frame]), |frame| key(self.new, frame));
+        for (key, olds) in &olds {
+            for (&old, &new) in olds.iter().zip(news.get(key).into_iter().filter(|n| n.len() == olds.len()).flatten()) {
+                if suits(&self.old[old], &self.new[new]) {
+                    self.join(old, new);
+                }
+            }
+        }
+    }
+
+    /// Joins two frames that are each far more like the other than like any third.
+    fn join_alike(&mut self) {
+        let single = self.single_old();
+        if single.len().saturating_mul(self.old.len() + self.new.len()) > MAX_COMPARISONS {
+            return;
+        }
+        for old in single {
+            if let Some(new) = clearly_nearest(&self.old[old], self.new)
+                && !self.taken[new]
+                && clearly_nearest(&self.new[new], self.old) == Some(old)
+            {
+                self.join(old, new);
+            }
+        }
+    }
+
+    /// Between two joined frames, as many single ones as there were have been repainted in their places.
+    fn join_gaps(&mut self) {
+        for gap in self.single_old().chunk_by(|a, b| a + 1 == *b) {
+            let start = gap[0].checked_sub(1).and_then(|before| self.now[before]).map_or(0, |before| before + 1);
+            let end = self.now.get(gap[0] + gap.len()).copied().flatten().unwrap_or(self.new.len());
+            if start + gap.len() == end && !self.taken[start..end].contains(&true) {
+                gap.iter().zip(start..).for_each(|(&old, new)| self.join(old, new));
+            }
+        }
+    }
+}
+
+fn clearly_nearest(print: &Print, others: &[Print]) -> Option<usize> {
+    let likenesses = || others.iter().map(|other| print.likeness(other)).enumerate();
+    let (nearest, most) = likenesses().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let leads = likenesses().all(|(frame, likeness)| frame == nearest || likeness + LEAST_LEAD <= most);
+    (most >= LEAST_LIKENESS && leads).then_some(nearest)
+}
+
+#[cfg(test)]
+mod tests {
+    use marquetry_pixels::{Canvas, Image};
+
+    use super::*;
+
+    /// A letter is a square of noise. Its capital is the same with a sixteenth repainted, and a digit is a flat square.
+    fn prints(frames: &str) -> Vec<Print> {
+        let print = |frame: u8| {
+            let image = Image::from_fn(16, 16, |x, y| match frame {
+                b'0'..=b'9' => [frame, 0, 0, 255],
+                b'A'..=b'Z' if y == 0 => [255; 4],
+                _ => [frame.to_ascii_lowercase(), x as u8, y as u8, 255],
+            });
+            Print::of(&Canvas::from_image(&image))
+        };
+        frames.bytes().map(print).collect()
+    }
+
+    /// Where each frame went, with a `?` if it was repainted and a `-` if it is lost.
+    fn fates(old: &str, new: &str) -> String {
+        let told = follow(&prints(old), &prints(new)).into_iter().map(|fate| match fate {
+            Fate::Same(now) => now.to_string(),
+            Fate::Repainted(now) => format!("{now}?"),
+            _ => "-".into(),
+        });
+        told.collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn frames_are_followed_through_what_artists_do() {
+        for (old, new, wanted) in [
+            ("abc", "xabyc", "1 2 4"),
+            ("abc", "ac", "0 - 1"),
+            ("abcd", "dbac", "2 1 3 0"),
+            ("abc", "abbc", "0 1 3"),
+            ("abbc", "abc", "0 1 - 2"),
+            ("aaa", "aaa", "0 1 2"),
+            ("aaa", "aaaa", "0 - 3"),
+            ("abacad", "adabac", "2 3 4 5 0 1"),
+            ("abc", "axc", "0 1? 2"),
+            ("abcd", "aCxd", "0 - 1? 3"),
+            ("abc", "CxAB", "2? 3? 0?"),
+            ("abc", "axyc", "0 - 3"),
+            ("123", "134", "0 - 1"),
+            ("ab", "", "- -"),
+        ] {
+            assert_eq!(fates(old, new), wanted, "{old} to {new}");
+        }
+    }
+
+    #[test]
+    fn a_recoloured_frame_is_known_by_its_outline_and_a_moved_one_by_its_pixels() {
+        let bar = |length: u32, red: u8, canvas: u32| {
+            let is_in = |x: u32, y: u32| y == canvas / 2 && (2..2 + length).contains(&x);
+            Print::of(&Canvas::from_image(&Image::from_fn(canvas, canvas, |x, y| [red, 0, 0, 255 * is_in(x, y) as u8])))
+        };
+        let old = [bar(3, 0, 8), bar(4, 0, 8), bar(5, 0, 8)];
+        let fates = follow(&old, &[bar(5, 0, 12), bar(3, 9, 8), bar(4, 9, 12)]);
+        assert_eq!(fates, [Fate::Repainted(1), Fate::Lost, Fate::Shifted(0, [0.0, 2.0])]);
+    }
+}

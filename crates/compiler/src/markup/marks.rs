@@ -1,0 +1,152 @@
+use std::collections::BTreeMap;
+
+use marquetry_atlas::{Borders, Event, Frame, NamedBox, NamedPoint, Rect};
+use serde::Deserialize;
+
+/// What is said of one frame, in the pixels of its source's canvas.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Marks {
+    /// How long it shows, in milliseconds. None for a sprite that is in no animation.
+    pub ms: Option<u32>,
+    /// The point that it is placed by.
+    pub pivot: Option<[f32; 2]>,
+    /// Its nine-slice borders.
+    pub borders: Option<Borders>,
+    /// Its boxes, by name.
+    pub boxes: BTreeMap<String, Vec<Rect>>,
+    /// Its points, by name.
+    pub points: BTreeMap<String, Vec<[f32; 2]>>,
+    /// The argument of each of its events, by name. It may be empty.
+    pub events: BTreeMap<String, Vec<String>>,
+}
+
+type Named<T> = BTreeMap<String, Vec<T>>;
+
+impl Marks {
+    /// Those that an animation's frame holds, which are all but the pivot and the borders.
+    pub fn of_frame(frame: &Frame) -> Self {
+        let arguments = frame.events.iter().map(|event| (&event.name, event.argument.clone().unwrap_or_default()));
+        Self {
+            ms: Some(frame.ms),
+            boxes: by_name(frame.boxes.iter().map(|named| (&named.name, named.rect))),
+            points: by_name(frame.points.iter().map(|named| (&named.name, named.at))),
+            events: by_name(arguments),
+            ..Self::default()
+        }
+    }
+
+    /// Sets the frame's duration, and replaces its boxes, points and events of the names that these have.
+    pub fn apply(&self, frame: &mut Frame) {
+        frame.ms = self.ms.unwrap_or(frame.ms);
+        frame.boxes.retain(|named| !self.boxes.contains_key(&named.name));
+        frame.boxes.extend(each(&self.boxes).map(|(name, &rect)| NamedBox::new(name, rect)));
+        frame.points.retain(|named| !self.points.contains_key(&named.name));
+        frame.points.extend(each(&self.points).map(|(name, &at)| NamedPoint::new(name, at)));
+        frame.events.retain(|event| !self.events.contains_key(&event.name));
+        let event = |(name, argument): (_, &String)| Event::new(name, (!argument.is_empty()).then(|| argument.clone()));
+        frame.events.extend(each(&self.events).map(event));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether any of them is kept in an animation's frame, and not in the sprite.
+    pub(crate) fn need_a_frame(&self) -> bool {
+        !Self { pivot: None, borders: None, ..self.clone() }.is_empty()
+    }
+
+    /// As edits: the one set and then the other. A name with an empty list removes the art's.
+    pub(super) fn after(&self, earlier: &Self) -> Self {
+        fn joined<T: Clone>(earlier: &Named<T>, later: &Named<T>) -> Named<T> {
+            earlier.iter().chain(later).map(|(name, list)| (name.clone(), list.clone())).collect()
+        }
+        Self {
+            ms: self.ms.or(earlier.ms),
+            pivot: self.pivot.or(earlier.pivot),
+            borders: self.borders.or(earlier.borders),
+            boxes: joined(&earlier.boxes, &self.boxes),
+            points: joined(&earlier.points, &self.points),
+            events: joined(&earlier.events, &self.events),
+        }
+    }
+
+    /// What these edits make of the art's marks.
+    pub(super) fn over(&self, art: &Self) -> Self {
+        let mut marks = self.after(art);
+        marks.ms = marks.ms.filter(|_| art.ms.is_some());
+        marks.boxes.retain(|_, list| !list.is_empty());
+        marks.points.retain(|_, list| !list.is_empty());
+        marks.events.retain(|_, list| !list.is_empty());
+        marks
+    }
+
+    /// Adds a change to these edits. What it leaves alone stays, even if today's art happens to agree with it.
+    pub(super) fn record(&mut self, before: &Self, after: &Self, art: &Self) {
+        fn one<T: Copy + PartialEq>(edit: &mut Option<T>, [before, after, art]: [Option<T>; 3]) {
+            if before != after {
+                *edit = after.filter(|_| after != art);
+            }
+        }
+        fn named<T: Clone + PartialEq>(edits: &mut Named<T>, all @ [before, after, _]: [&Named<T>; 3]) {
+            for name in before.keys().chain(after.keys()) {
+                match all.map(|lists| lists.get(name).map_or(&[][..], Vec::as_slice)) {
+                    [before, after, _] if before == after => {}
+                    [_, after, art] if after == art => drop(edits.remove(name)),
+                    [_, after, _] => drop(edits.insert(name.clone(), after.to_vec())),
+                }
+            }
+        }
+        let all = [before, after, art];
+        one(&mut self.ms, all.map(|marks| marks.ms));
+        one(&mut self.pivot, all.map(|marks| marks.pivot));
+        one(&mut self.borders, all.map(|marks| marks.borders));
+        named(&mut self.boxes, all.map(|marks| &marks.boxes));
+        named(&mut self.points, all.map(|marks| &marks.points));
+        named(&mut self.events, all.map(|marks| &marks.events));
+    }
+
+    /// None if there are borders, which belong to the canvas's edges and cannot move with a picture.
+    pub(super) fn shifted(&self, [right, down]: [f32; 2]) -> Option<Self> {
+        let mut marks = self.clone();
+        for rect in marks.boxes.values_mut().flatten() {
+            (rect.x, rect.y) = (rect.x + right, rect.y + down);
+        }
+        for [x, y] in marks.points.values_mut().flatten().chain(&mut marks.pivot) {
+            (*x, *y) = (*x + right, *y + down);
+        }
+        self.borders.is_none().then_some(marks)
+    }
+
+    /// With borders that fit this canvas.
+    pub(super) fn within(mut self, [width, height]: [u32; 2]) -> Self {
+        if let Some(Borders { left, top, right, bottom }) = &mut self.borders {
+            (*left, *top) = (width.min(*left), height.min(*top));
+            (*right, *bottom) = ((width - *left).min(*right), (height - *top).min(*bottom));
+        }
+        self
+    }
+
+    /// What a manifest could not hold.
+    pub(super) fn flaw(&self) -> Option<&'static str> {
+        let corners = self.boxes.values().flatten().flat_map(|&rect| <[f32; 4]>::from(rect));
+        let mut numbers = corners.chain(self.points.values().flatten().chain(&self.pivot).flatten().copied());
+        if numbers.any(|number| !(-1e9..=1e9).contains(&number)) {
+            return Some("a coordinate is beyond a billion");
+        }
+        let is_inverted = self.boxes.values().flatten().any(|rect| rect.width.min(rect.height) < 0.0);
+        is_inverted.then_some("a box has a negative size, where it should be [x, y, width, height]")
+    }
+}
+
+fn by_name<'a, T>(entries: impl Iterator<Item = (&'a String, T)>) -> Named<T> {
+    let mut named = Named::new();
+    entries.for_each(|(name, value)| named.entry(name.clone()).or_default().push(value));
+    named
+}
+
+fn each<T>(named: &Named<T>) -> impl Iterator<Item = (&str, &T)> {
+    named.iter().flat_map(|(name, list)| list.iter().map(move |value| (name.as_str(), value)))
+}

@@ -1,0 +1,148 @@
+//! What a job would make, held in memory for an editor to show.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use marquetry_atlas::Atlas;
+use marquetry_gltf::Model;
+use marquetry_pixels::Image;
+
+use crate::{
+    BakeSummary, DiceSettings, Error, Job, JobSettings, Markup, Mode, Progress, Settings, Stage, StoredAtlas, Summary,
+    bake::bake_model,
+    files,
+    import::Tracing,
+    markup::Strip,
+    pack::{Draft, draft},
+    progress::proceed,
+    rebuild::Ledger,
+    texture,
+    variants::{Variant, variants},
+};
+
+/// What a [`Job`] would make.
+#[non_exhaustive]
+pub enum Preview {
+    /// An atlas.
+    Atlas(Box<AtlasPreview>),
+    /// A baked model.
+    Model(Box<ModelPreview>),
+}
+
+/// An atlas with its pages decoded.
+#[non_exhaustive]
+pub struct AtlasPreview {
+    /// The manifest, whatever the format that it is written in.
+    pub atlas: Atlas,
+    /// What it holds and costs.
+    pub summary: Summary,
+    /// Each file that the manifest's pages name, with the texels that a GPU would read from it.
+    pub images: BTreeMap<String, Image>,
+    by_sprite: HashMap<String, Arc<Strip>>,
+    by_path: HashMap<PathBuf, Arc<Strip>>,
+}
+
+/// A model before and after baking.
+#[non_exhaustive]
+pub struct ModelPreview {
+    /// The source.
+    pub source: Model<'static>,
+    /// The bytes of the result.
+    pub glb: Vec<u8>,
+    /// What baking did.
+    pub summary: BakeSummary,
+}
+
+impl Job {
+    /// Does the job in memory, and writes nothing. Of several scales it gives the first.
+    pub fn preview(&self, progress: &dyn Progress) -> Result<Preview, Error> {
+        match &self.settings {
+            JobSettings::Atlas(settings) => Ok(Preview::Atlas(Box::new(self.preview_atlas(settings, progress)?))),
+            JobSettings::Model(settings) => {
+                progress.begin(Stage::Read, 1);
+                let source = files::read_model(&self.inputs[0], settings.allow_outside)?;
+                let (glb, summary) = bake_model(&self.inputs[0], &source, settings, progress)?;
+                Ok(Preview::Model(Box::new(ModelPreview { source, glb, summary })))
+            }
+        }
+    }
+
+    /// What an atlas would hold and cost in some mode. It paints and writes nothing.
+    pub fn summary_in(&self, mode: Mode, progress: &dyn Progress) -> Result<Summary, Error> {
+        let JobSettings::Atlas(settings) = &self.settings else {
+            return Err(Error::Settings("a model has no --mode".into()));
+        };
+        let mut settings = Settings::clone(settings);
+        if mode != settings.mode {
+            (settings.mode, settings.dice, settings.vertices) = (mode, DiceSettings::default(), None);
+        }
+        Ok(self.draft(&settings, Tracing::Marked, progress)?.1.summary)
+    }
+
+    fn draft(&self, settings: &Settings, tracing: Tracing, progress: &dyn Progress) -> Result<(Variant, Draft), Error> {
+        let mut variants = variants(&self.output, &settings.format.exporter().constrain(settings)?)?;
+        let own_output = variants.iter().flat_map(|variant| variant.output.earlier_files()).collect();
+        let (variant, inputs) = (variants.remove(0), Vec::from_iter(self.inputs.iter().map(PathBuf::as_path)));
+        let draft = draft(&inputs, &variant, &own_output, tracing, &Ledger::default(), progress)?;
+        Ok((variant, draft))
+    }
+
+    fn preview_atlas(&self, settings: &Settings, progress: &dyn Progress) -> Result<AtlasPreview, Error> {
+        let (Variant { settings, output }, draft) = self.draft(settings, Tracing::All, progress)?;
+        (settings.format.exporter().write)(&draft.atlas, &output.target).map_err(Error::Unpackable)?;
+        progress.begin(Stage::Paint, draft.atlas.pages.len());
+        let mut images = BTreeMap::new();
+        for (easel, page) in draft.easels(&settings).iter().zip(&draft.atlas.pages) {
+            for (map, file) in &page.images {
+                proceed(progress)?;
+                images.insert(file.clone(), texture::as_sampled(easel, map, &settings)?);
+            }
+            progress.step();
+        }
+        Ok(AtlasPreview::new(draft.atlas, draft.summary, images, draft.strips))
+    }
+}
+
+impl StoredAtlas {
+    /// Decodes all of its pages. It has no sources, and so no markup to edit.
+    pub fn preview(&self) -> Result<AtlasPreview, Error> {
+        let maps = self.atlas().pages.iter().flat_map(|page| page.images.iter().map(move |entry| (page, entry)));
+        let images = maps.map(|(page, (map, file))| {
+            let canvas = self.decode_page(page, map)?;
+            let whole = canvas.rect();
+            Ok((file.clone(), canvas.into_crop(whole)))
+        });
+        Ok(AtlasPreview::new(self.atlas().clone(), self.summary(), images.collect::<Result<_, Error>>()?, Vec::new()))
+    }
+}
+
+impl AtlasPreview {
+    fn new(atlas: Atlas, summary: Summary, images: BTreeMap<String, Image>, strips: Vec<Strip>) -> Self {
+        let by_path: HashMap<_, _> = strips.into_iter().map(|strip| (strip.path.clone(), Arc::new(strip))).collect();
+        let by_sprite =
+            by_path.values().flat_map(|strip| strip.sprites.keys().map(|name| (name.clone(), strip.clone())));
+        Self { atlas, summary, images, by_sprite: by_sprite.collect(), by_path }
+    }
+
+    /// Where the markup file that serves a sprite is, or would be.
+    pub fn markup_path(&self, sprite: &str) -> Option<&Path> {
+        self.by_sprite.get(sprite).map(|strip| strip.path.as_path())
+    }
+
+    /// Reads that file, or begins it if there is none.
+    pub fn markup(&self, sprite: &str) -> Result<Markup, Error> {
+        let strip = self.by_sprite.get(sprite);
+        let strip = strip.ok_or_else(|| Error::Settings(format!("the sprite {sprite:?} has no source to mark up")))?;
+        Ok(Markup::open(strip.clone())?)
+    }
+
+    /// Carries markup from an earlier preview over to the frames of this one. Markup of other sources stays as it is.
+    pub fn adopt(&self, markup: &mut Markup) {
+        if let Some(strip) = self.by_path.get(markup.path()) {
+            *markup = markup.following(strip.clone());
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A job's keys as an editor shows them.
+
+use clap::ArgMatches;
+use toml_edit::Item;
+
+use super::{
+    Project,
+    keys::{Form, Key, Vocabulary},
+    table::flags,
+};
+
+/// One key of a job, and its value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// What [`Project::set`] calls it.
+    pub key: String,
+    /// The heading that its flag has in the help, if any.
+    pub group: Option<String>,
+    /// What it does.
+    pub help: String,
+    /// What holds while it has no value, or else the form of one.
+    pub hint: String,
+    /// Its value, be that the job's own or a default.
+    pub value: SettingValue,
+    /// Whether the job's own table has it.
+    pub is_set: bool,
+}
+
+/// The value of a [`Setting`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SettingValue {
+    /// On or off.
+    Switch(bool),
+    /// One of a few words.
+    Choice {
+        /// Empty if none is.
+        chosen: String,
+        /// Each word, and what it means.
+        choices: Vec<(String, String)>,
+    },
+    /// Any other single value, which may be empty.
+    Text(String),
+    /// The job's own rules or globs, which come after the default ones.
+    List(Vec<String>),
+}
+
+impl Project {
+    /// Every setting of one of the [`jobs`](Self::jobs), in the order of the help.
+    pub fn settings(&self, job: usize) -> Vec<Setting> {
+        let describe = || {
+            let mut document = self.document().ok()?;
+            let (vocabulary, table) = self.table_in(&mut document, job).ok()?;
+            let given = &self.jobs.get(job)?.flags;
+            let matches = vocabulary.parse(given).ok()?;
+            let is_twin = |key: &Key| key.name.starts_with("no-") && vocabulary.opposite(key).is_some();
+            let settings = vocabulary.keys.iter().filter(|key| !is_twin(key)).map(|key| {
+                let help = key.help();
+                let (help, default) = help.split_once(" [default: ").unwrap_or((&help, key.value_name()));
+                let hint = if default == key.value_name() { default } else { default.trim_end_matches(']') };
+                Setting {
+                    key: key.name.clone(),
+                    group: key.flag.get_help_heading().map(Into::into),
+                    help: help.into(),
+                    hint: hint.into(),
+                    value: value(key, table.get(&key.name), given, &matches, &vocabulary),
+                    is_set: [key].into_iter().chain(vocabulary.opposite(key)).any(|key| table.contains_key(&key.name)),
+                }
+            });
+            Some(settings.collect())
+        };
+        describe().unwrap_or_default()
+    }
+}
+
+fn value(key: &Key, own: Option<&Item>, given: &[String], matches: &ArgMatches, all: &Vocabulary) -> SettingValue {
+    match &key.form {
+        Form::Switch { off: Some(off), .. } => SettingValue::Switch(!given.contains(off)),
+        Form::Switch { on, .. } => SettingValue::Switch(on.as_ref().is_some_and(|on| given.contains(on))),
+        Form::Repeated => {
+            let flags = own.and_then(|item| flags(key, item, all, None).ok()).unwrap_or_default();
+            SettingValue::List(flags.iter().filter_map(|flag| Some(flag.split_once('=')?.1.into())).collect())
+        }
+        Form::Single => {
+            let parts = matches.get_raw(key.flag.get_id().as_str()).into_iter().flatten();
+            let text = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join(",");
+            let choices = key.flag.get_possible_values().into_iter();
+            let choices: Vec<_> = choices
+                .map(|choice| {
+                    (choice.get_name().into(), choice.get_help().map(ToString::to_string).unwrap_or_default())
+                })
+                .collect();
+            if choices.is_empty() {
+                SettingValue::Text(text)
+            } else {
+                SettingValue::Choice { chosen: text.to_lowercase(), choices }
+            }
+        }
+    }
+}
