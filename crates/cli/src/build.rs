@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    fmt,
     path::{self, Path},
     thread,
     time::{Duration, Instant},
@@ -21,6 +22,20 @@ use crate::{
 const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
 /// A watch rests this many times as long as it looks, so that a large project does not keep a core busy.
 const REST_FACTOR: u32 = 10;
+const RETRY_PAUSE: Duration = Duration::from_secs(2);
+
+/// What went wrong in each job.
+#[derive(Debug, Default)]
+struct Failures {
+    messages: Vec<String>,
+    unwritable: bool,
+}
+
+impl fmt::Display for Failures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.messages.join("\nerror: "))
+    }
+}
 
 pub(crate) fn init(args: &Init) -> Result<()> {
     if args.schema {
@@ -43,13 +58,17 @@ pub(crate) fn build(args: &Build) -> Result<()> {
         return build_once(args, true);
     }
     tell(&format!("Watching {}; Ctrl+C ends it\n", args.project.display()));
-    let (mut watch, mut first, mut last_error) = (Watch::new(&args.project), true, None);
+    let (mut watch, mut first, mut last_error, mut retry) = (Watch::new(&args.project), true, None, None);
     loop {
         let start = Instant::now();
-        let due = watch.poll();
+        let due = watch.poll() || retry.is_some_and(|when| start > when);
         let pause = SHORTEST_PAUSE.max(start.elapsed() * REST_FACTOR);
         if due {
-            let error = build_once(args, first).err().map(|error| error.to_string());
+            let error = build_once(args, first).err();
+            // Room on a disk and the right to write come back with no change to any source.
+            let is_unwritable = |error: &anyhow::Error| error.downcast_ref().is_some_and(|f: &Failures| f.unwritable);
+            retry = error.as_ref().is_some_and(is_unwritable).then(|| Instant::now() + RETRY_PAUSE);
+            let error = error.map(|error| error.to_string());
             match &error {
                 _ if error == last_error => {}
                 Some(error) => tell(&format!("error: {error}\n")),
@@ -64,7 +83,7 @@ pub(crate) fn build(args: &Build) -> Result<()> {
 /// One job's failure does not hold up the others. Unless `chatty`, nothing is said of jobs that changed nothing.
 fn build_once(args: &Build, chatty: bool) -> Result<()> {
     let project = Project::open(&args.project)?;
-    let (mut done, mut failures, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut done, mut failures, mut owners) = (Vec::new(), Failures::default(), HashMap::new());
     for job in chosen(&project, args)? {
         let built = if args.check { job.check(&Bar::new()) } else { job.build(&Bar::new()) };
         let output = job.output().display();
@@ -74,20 +93,23 @@ fn build_once(args: &Build, chatty: bool) -> Result<()> {
                     built.outputs.iter().filter_map(|file| Some((file, owners.insert(file.clone(), job)?)));
                 if let Some((file, rival)) = shared.next() {
                     let (file, rival) = (file.display(), rival.output().display());
-                    failures.push(format!("{output} and {rival} both write {file}; rename one of them"));
+                    failures.messages.push(format!("{output} and {rival} both write {file}; rename one of them"));
                 } else if args.check && !built.changed.is_empty() {
                     let files: String = built.changed.iter().map(|file| format!("\n  {}", file.display())).collect();
-                    failures.push(format!("{output} is stale; run `marquetry build`{files}"));
+                    failures.messages.push(format!("{output} is stale; run `marquetry build`{files}"));
                 } else if chatty || !built.changed.is_empty() {
                     describe(&built);
                 }
                 done.push((job, built));
             }
-            Err(error) => failures.push(format!("{output} was not built: {error}")),
+            Err(error) => {
+                failures.unwritable |= matches!(error, compiler::Error::Write { .. });
+                failures.messages.push(format!("{output} was not built: {error}"));
+            }
         }
     }
-    if !failures.is_empty() {
-        bail!(failures.join("\nerror: "));
+    if !failures.messages.is_empty() {
+        bail!(failures);
     }
     Ok(args.depfile.iter().try_for_each(|depfile| compiler::write_depfile(depfile, &done))?)
 }
@@ -98,8 +120,13 @@ fn chosen<'a>(project: &'a Project, args: &Build) -> Result<Vec<&'a Job>> {
         bail!("{path}: lists nothing to build; add an [[atlas]] or a [[model]]");
     }
     let folder = project.path().parent().unwrap_or(Path::new(""));
-    let names =
-        |output: &Path, job: &Job| path::absolute(folder.join(output)).ok() == path::absolute(job.output()).ok();
+    // From the project's folder or from this one, and with the extension of the manifest that the format writes.
+    let names = |output: &Path, job: &Job| {
+        let spellings = [folder.join(output), output.into()].map(|path| path::absolute(path).unwrap_or_default());
+        let is_exact = |job: &Job| path::absolute(job.output()).is_ok_and(|own| spellings.contains(&own));
+        let own = path::absolute(job.output().with_extension(output.extension().unwrap_or_default()));
+        is_exact(job) || !project.jobs().iter().any(is_exact) && own.is_ok_and(|own| spellings.contains(&own))
+    };
     if let Some(unknown) = args.only.iter().find(|output| !project.jobs().iter().any(|job| names(output, job))) {
         bail!("{path}: has no output {}; give --only as the file has it", unknown.display());
     }
@@ -111,7 +138,7 @@ fn describe(built: &Built) {
     let (notes, report) = match &built.summary {
         Some(JobSummary::Atlas(summary)) => (&summary.notes[..], report::summary(summary)),
         Some(JobSummary::Model(summary)) => (&summary.notes[..], model_report::baked(&built.path, summary)),
-        _ => Default::default(),
+        _ => (&[][..], format!("{}: {} retouched\n", built.path.display(), count(built.changed.len(), "page"))),
     };
     tell_notes(notes);
     tell(&if built.changed.is_empty() { format!("{} is up to date\n", built.path.display()) } else { report });

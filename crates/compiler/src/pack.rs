@@ -13,7 +13,7 @@ use crate::{
     arrange::{Arranged, arrange},
     cut::Cut,
     export::File,
-    import::{Imported, Tracing},
+    import::{Imported, Kept, Tracing},
     maps::COLOR,
     markup::Strip,
     names::a_few,
@@ -102,8 +102,9 @@ pub(crate) struct Draft {
     pub(crate) atlas: Atlas,
     pub(crate) summary: Summary,
     pub(crate) strips: Vec<Strip>,
-    cut: Cut,
-    placed: Placed,
+    pub(crate) sprites: Vec<Kept<Sprite>>,
+    pub(crate) cut: Cut,
+    pub(crate) placed: Placed,
     /// The real path of each file that was used.
     sources: HashSet<PathBuf>,
     /// Those of the sprites, if the pages will be lossy.
@@ -125,7 +126,7 @@ pub(crate) fn draft(
     let rectangles = Rectangles::of(prepared.sprites.iter().map(|sprite| &sprite.value), settings);
     let together = kept_together(&prepared, settings);
     let names = prepared.sprites.iter().map(|sprite| sprite.name.as_str());
-    let earlier = settings.stable.then(|| Earlier::read(&output.path, names, &mut prepared.notes)).flatten();
+    let earlier = if settings.stable { Earlier::read(&output.path, names)? } else { None };
     let mut sprites: Vec<_> = prepared.sprites.iter_mut().map(|sprite| &mut sprite.value).collect();
     let digests = if settings.textures.texture.is_lossy() { loss::digests(&sprites) } else { String::new() };
     let Arranged { cut, placed, as_rectangles, note } =
@@ -133,7 +134,7 @@ pub(crate) fn draft(
     let atlas = manifest(&prepared, &cut, &placed, output, settings);
 
     let summary = Summary::of(&atlas, &output.path);
-    let Imported { mut notes, layers, files: sources, strips, .. } = prepared;
+    let Imported { sprites, mut notes, layers, files: sources, strips, .. } = prepared;
     notes.extend(texture::notes(&cut, settings));
     match settings.mode {
         Mode::Dice => notes.extend(rectangles.judge_dicing(&summary, settings)),
@@ -142,7 +143,7 @@ pub(crate) fn draft(
     notes.extend([note, exporter.dropped(&atlas), parted(&together, &atlas)].into_iter().flatten());
     notes.extend(earlier.and_then(|earlier| earlier.moved(&atlas)));
     let summary = Summary { as_rectangles, layers, notes, ..summary };
-    Ok(Draft { atlas, summary, strips, cut, placed, sources, digests })
+    Ok(Draft { atlas, summary, strips, sprites, cut, placed, sources, digests })
 }
 
 impl Draft {
@@ -192,7 +193,7 @@ fn paint_pages(
     progress: &dyn Progress,
 ) -> Result<(Vec<File>, u8), Error> {
     progress.begin(Stage::Paint, draft.atlas.pages.len());
-    let (mut files, mut largest_error) = (Vec::new(), 0);
+    let (mut files, mut bands, mut largest_error) = (Vec::new(), Vec::new(), 0);
     for (easel, page) in draft.easels(settings).iter().zip(&draft.atlas.pages) {
         for (map, name) in &page.images {
             proceed(progress)?;
@@ -200,8 +201,10 @@ fn paint_pages(
             files.push(File { name: name.clone(), bytes });
             largest_error = largest_error.max(error);
         }
+        bands.push(ledger.take_bands());
         progress.step();
     }
+    ledger.chart(draft, bands, settings);
     Ok((files, largest_error))
 }
 

@@ -68,6 +68,12 @@ pub(crate) fn prepare(
     Ok(prepared)
 }
 
+/// One sprite as `prepare` would give it.
+pub(crate) fn prepare_alone(source: Source, settings: &Settings) -> Option<Sprite> {
+    let limit = PageLimit::of(&settings.pages.layout_options(settings.paint.padding)).ok()?;
+    prepare_one(source, settings, limit, &Pictures::default()).ok()
+}
+
 fn ruled_pivot(rules: &SpriteSettings, name: &str, own: Option<[f32; 2]>, canvas: Size) -> Option<[f32; 2]> {
     Rule::find_over(&rules.pivot, name, own.map(Pivot::Pixels)).map(|pivot| pivot.on(canvas))
 }

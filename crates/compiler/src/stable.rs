@@ -10,10 +10,10 @@ use marquetry_atlas::{self as atlas, Atlas};
 use marquetry_layout::{Pose, Size};
 
 use crate::{
-    StoredAtlas,
+    Error, StoredAtlas,
     cut::{Cut, Patch, Piece},
     export::libgdx,
-    files::Opened,
+    files,
     names::a_few,
     orientation::Orientation,
 };
@@ -61,10 +61,12 @@ fn bits(rect: atlas::Rect) -> [u32; 4] {
 
 impl Earlier {
     /// Reads the atlas at `path`, if there is one, for the sprites of these names.
-    pub(crate) fn read<'a>(path: &Path, names: impl Iterator<Item = &'a str>, notes: &mut Vec<String>) -> Option<Self> {
-        Opened::new(path).ok()?;
-        let unreadable = |error: &_| notes.push(format!("--stable starts afresh, because of this: {error}"));
-        let stored = StoredAtlas::open(path).inspect_err(unreadable).ok()?;
+    pub(crate) fn read<'a>(path: &Path, names: impl Iterator<Item = &'a str>) -> Result<Option<Self>, Error> {
+        if !files::exists(path) {
+            return Ok(None);
+        }
+        let remedy = "--stable takes the places from this file; restore it, or delete it to start afresh";
+        let stored = StoredAtlas::open(path).map_err(|error| Error::Unpackable(format!("{error}\n  {remedy}")))?;
         let Atlas { pages, sprites, .. } = stored.atlas();
         let by_name: HashMap<&str, _> = sprites.iter().map(|sprite| (sprite.name.as_str(), &sprite.pieces)).collect();
         let pieces = names.map(|name| {
@@ -72,7 +74,7 @@ impl Earlier {
             pieces.into_iter().copied().flatten().map(|piece| (bits(piece.canvas), piece.clone())).collect()
         });
         let pages = pages.iter().map(|page| Size::new(page.size[0], page.size[1]));
-        Some(Self { pages: pages.collect(), pieces: pieces.collect() })
+        Ok(Some(Self { pages: pages.collect(), pieces: pieces.collect() }))
     }
 
     /// Whether `first` is cut more as the earlier atlas was than `second`, or `None` if neither is.

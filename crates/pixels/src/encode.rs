@@ -21,6 +21,13 @@ const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 #[error("the image could not be encoded: {0}")]
 pub struct EncodeError(pub(crate) String);
 
+impl EncodeError {
+    #[doc(hidden)]
+    pub fn uncached() -> Self {
+        Self("the cache gave no band".into())
+    }
+}
+
 /// What a PNG file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,17 +39,24 @@ pub enum PngKind {
 }
 
 /// Keeps encoded bands of rows, so that an image which differs in a few rows is soon encoded again. `&()` keeps none.
+#[doc(hidden)]
 pub trait BandCache: Sync {
-    /// What `encode` gives, which depends on the two parts of `input` alone.
+    /// What `encode` gives for these rows, which depends on `input` alone: the manner of encoding, and the pixels.
     fn band(
         &self,
+        rows: Range<u32>,
         input: [&[u8]; 2],
         encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>,
     ) -> Result<Vec<u8>, EncodeError>;
 }
 
 impl BandCache for () {
-    fn band(&self, _: [&[u8]; 2], encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>) -> Result<Vec<u8>, EncodeError> {
+    fn band(
+        &self,
+        _: Range<u32>,
+        _: [&[u8]; 2],
+        encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>,
+    ) -> Result<Vec<u8>, EncodeError> {
         encode()
     }
 }
@@ -53,6 +67,7 @@ pub fn encode_png(image: &Image, kind: PngKind) -> Result<Vec<u8>, EncodeError> 
 }
 
 /// The same bytes as [`encode_png`] gives, sooner if the cache knows some of the bands.
+#[doc(hidden)]
 pub fn encode_png_cached(image: &Image, kind: PngKind, cache: &dyn BandCache) -> Result<Vec<u8>, EncodeError> {
     let failed = |error: png::EncodingError| EncodeError(error.to_string());
     let mut file = Vec::new();
@@ -108,8 +123,8 @@ impl Band {
         let pixels = &image.bytes()[rows.start.saturating_sub(1) as usize * row_bytes..rows.end as usize * row_bytes];
         let shape = [image.width(), rows.end - rows.start, filter as u32].map(u32::to_le_bytes);
         let mut deflated =
-            cache.band([shape.as_flattened(), pixels], &|| Self::deflate(image, rows.clone(), filter))?;
-        let adler = *deflated.last_chunk().ok_or_else(|| EncodeError("the cache gave no band".into()))?;
+            cache.band(rows.clone(), [shape.as_flattened(), pixels], &|| Self::deflate(image, rows.clone(), filter))?;
+        let adler = *deflated.last_chunk().ok_or_else(EncodeError::uncached)?;
         deflated.truncate(deflated.len() - adler.len());
         Ok(Self { deflated, adler: u32::from_le_bytes(adler), length: (rows.len() * (row_bytes + 1)) as u64 })
     }

@@ -28,6 +28,7 @@ pub fn is_marked(head: &[u8]) -> bool {
 }
 
 /// Whether a file's first bytes, of which 64 are enough, are those of a block texture or of a compiled palette image.
+#[doc(hidden)]
 pub fn is_lossy(head: &[u8]) -> bool {
     BlockTexture::is_container(head) || png_text(head).starts_with(PNG8)
 }

@@ -46,6 +46,16 @@ fn every_format_comes_back_close() {
 }
 
 #[test]
+fn no_damage_to_a_container_s_head_is_a_panic() {
+    let texture = compressed(Bc7, &disc());
+    for file in [texture.to_ktx2(false).unwrap(), texture.to_dds(false).unwrap()] {
+        let damaged = (0..200).flat_map(|at| [0, 0xFF].map(|byte| [&file[..at], &[byte; 4], &file[at + 4..]].concat()));
+        let (read, refused): (Vec<_>, Vec<_>) = damaged.map(|file| BlockTexture::parse(&file)).partition(Result::is_ok);
+        assert!(!refused.is_empty() && read.iter().flatten().all(|texture| texture.decode(0).is_some()));
+    }
+}
+
+#[test]
 fn etc2_follows_gradients_and_two_colours_of_any_hue() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..500 {

@@ -131,6 +131,31 @@ fn the_committed_schema_is_current() {
 }
 
 #[test]
+fn what_would_be_misread_or_overwritten_is_refused_at_its_line() {
+    let model = |input: &str, output: &str| format!("[[model]]\ninput = '{input}'\noutput = '{output}'\n");
+    for (rest, line, cause) in [
+        ("[atlas.trim]\n'ui/*' = false\npremultiply = true".into(), 6, "move it above"),
+        ("[[atlas]]\ninputs = 'b'\noutput = 'out/../OUT/atlas.json'".into(), 6, "an earlier table"),
+        ("[[atlas]]\ninputs = 'b'\noutput = 'out/atlas.atlas'\nformat = 'libgdx'".into(), 6, "or its pages"),
+        (model("a.glb", "b.glb") + &model("b.glb", "c.glb"), 6, "sources are never changed"),
+        ("[[atlas]]\ninputs = [\"art\\ui\\\"]\r\noutput = \"b\\a.json\"".into(), 5, "may not end in a backslash"),
+    ] {
+        let error = Project::from_text("m.toml", format!("{ATLAS}{rest}")).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("m.toml:{line}:")) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_table_drops_the_defaults_that_its_choices_have_no_use_for() {
+    let defaults = "[defaults.atlas]\ntexture = 'bc7'\ncontainer = 'dds'\nmode = 'dice'\nquads = 9\n";
+    let own = "[[atlas]]\ninputs = 'a'\noutput = \"b\\u2024\\a.json\"\ntexture = 'png'\nmode = 'dice'";
+    let project = Project::from_text("m.toml", format!("{defaults}{own}")).unwrap();
+    let JobSettings::Atlas(settings) = project.jobs()[0].settings() else { panic!() };
+    assert_eq!((settings.textures.container, settings.dice.quads), (None, Some(9)));
+    assert_eq!(project.jobs()[0].output(), std::path::Path::new("b/u2024/a.json"));
+}
+
+#[test]
 fn an_edit_keeps_comments_and_line_ends() {
     let keys = "padding = 1 # for mips\n# PVR needs it\nsquare = true # still?\nno-bleed = true\n";
     let rules = "[atlas.pivot]\n# feet\n\"*\" = [0.5, 1]\n\"ui/*\" = \"center\" # icons\n";

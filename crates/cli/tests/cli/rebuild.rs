@@ -215,7 +215,54 @@ fn a_depfile_lists_the_art_and_its_folders() {
     assert_eq!(String::from_utf8(scratch.read("ui.d")).unwrap(), expected);
     assert!(!scratch.path("out/atlas.json").exists());
     scratch.exits(1, "build --only nothing.json").says(&["has no output nothing.json"]);
-    scratch.exits(1, "build --depfile marquetry.toml").says(&["part of the project"]);
+    scratch.write("Makefile", "all: \\\n  a\n\ttrue\n");
+    for precious in ["marquetry.toml", "Makefile", "ui/old.png"] {
+        scratch.exits(1, &format!("build --only out/atlas.json --depfile {precious}")).says(&["is no depfile"]);
+    }
+    scratch.run("build --depfile ui.d");
+    scratch.png("ui/x;y.png", &sprite(2));
+    scratch.exits(1, "build --depfile ui.d").says(&["x;y.png", "rename it"]);
+}
+
+#[test]
+fn a_build_system_may_name_the_manifest_that_is_written() {
+    let scratch = project("format = 'libgdx'\nscales = [0.5, 1]");
+    scratch.run("build --only out/atlas.atlas --depfile a.d");
+    assert!(scratch.read("a.d").starts_with(b"out/atlas.atlas:"));
+}
+
+#[test]
+fn repainted_stills_take_the_short_way_to_the_same_bytes() {
+    let tile = |seed: u64, hue: u8| {
+        let grain = noise(90, 60 + seed as u32, seed);
+        let is_hole = |x: u32, y: u32| (x / 7 + y / 5).is_multiple_of(u32::from(hue) + 3) && x % 89 > 0;
+        Image::from_fn(
+            90,
+            grain.height(),
+            |x, y| if is_hole(x, y) { [0; 4] } else { [hue, grain.pixel(x, y)[0], 9, 200] },
+        )
+    };
+    for (keys, flags) in [
+        ("", ""),
+        ("premultiply = true\nmips = 2\nmax-size = 512", "--premultiply --mips 2 --max-size 512"),
+        ("extrude = 0\nformat = 'phaser'", "--extrude 0 --format phaser"),
+    ] {
+        let scratch = project(&format!("effort = 'fast'\n{keys}"));
+        (0..48).for_each(|seed| scratch.png(&format!("art/t{seed}t.png"), &tile(seed, 0)));
+        scratch.run("build");
+        let builds = |changes: &[(&str, Image)], is_short: bool| {
+            changes.iter().for_each(|(name, image)| scratch.png(&format!("art/{name}.png"), image));
+            assert_eq!(scratch.run("build").stderr.contains("retouched"), is_short, "{flags}");
+            build_matches(&scratch, &format!("--effort fast {flags}"));
+        };
+        builds(&[("t7t", tile(7, 1))], true);
+        builds(&[("t7t", tile(7, 2)), ("t40t", tile(40, 1)), ("0s", sprite(77))], true);
+        // It becomes a duplicate, ceases to be one, and grows.
+        builds(&[("1s", sprite(2))], false);
+        builds(&[("1s", sprite(1))], false);
+        builds(&[("t7t", tile(8, 3))], false);
+        builds(&[("t47t", tile(47, 1))], true);
+    }
 }
 
 #[test]
@@ -302,7 +349,7 @@ fn a_watch_survives_editors_and_errors_and_then_rests() {
     wait_for("1s.png", 1);
     fs::rename(scratch.path("art/1s.png"), scratch.path("art/1s.png~")).unwrap();
     fs::rename(scratch.path("saved.png"), scratch.path("art/1s.png")).unwrap();
-    wait_for("occupancy", 2);
+    wait_for("1 page retouched", 1);
     scratch.write("marquetry.toml", format!("{toml}pading = 2"));
     wait_for("nearest", 1);
     scratch.write("marquetry.toml", format!("{toml}padding = 2"));

@@ -127,8 +127,9 @@ fn formats_that_are_read_back_are_stable_and_the_others_say_why_not() {
 }
 
 #[test]
-fn a_damaged_manifest_is_laid_out_afresh_with_a_note() {
+fn a_damaged_manifest_is_not_laid_out_afresh() {
     let dir = art();
     dir.write("atlas.json", "{ <<<<<<< HEAD");
-    dir.run("pack art -o atlas.json --stable").says(&["--stable starts afresh"]);
+    dir.exits(1, "pack art -o atlas.json --stable").says(&["atlas.json", "delete it to start afresh"]);
+    assert_eq!(dir.read("atlas.json"), b"{ <<<<<<< HEAD");
 }

@@ -1,6 +1,7 @@
 //! From the inputs that a user names to the files that they mean.
 
 use std::{
+    borrow::Cow,
     ffi::OsStr,
     path::{self, Component, Path, PathBuf},
 };
@@ -11,6 +12,10 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::Fault;
+
+const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".orig", ".tmp", "___jb_old___", "___jb_tmp___"];
+/// These count only after another extension, since a folder may well be called `body.part`.
+const SECOND_EXTENSIONS: [&str; 4] = [".crdownload", ".old", ".part", ".swp"];
 
 /// A file that may be a source.
 pub(crate) struct Found {
@@ -110,20 +115,23 @@ impl Search {
             entry.depth() == 0
                 || !is_clutter(entry.file_name()) && (entry.depth() < glob_depth || matches(entry.path()))
         });
-        // The real path of each folder above the entry, which saves resolving every file's.
-        let mut real_folders: Vec<PathBuf> = Vec::new();
+        // The real path of each folder above the entry, and how the names in it begin. That saves work on every file.
+        let mut folders: Vec<(PathBuf, String)> = Vec::new();
         for entry in entries {
             match entry {
                 Ok(entry) => {
-                    real_folders.truncate(entry.depth());
-                    let real_path = match real_folders.last() {
-                        Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+                    folders.truncate(entry.depth());
+                    let (own, parent) = (Path::new(entry.file_name()), folders.last());
+                    let real_path = match parent {
+                        Some((parent, _)) if !entry.path_is_symlink() => parent.join(own),
                         _ => real_path(entry.path()),
                     };
+                    let named = |part: &OsStr| parent.map(|(_, above)| above.clone() + &composed(part));
                     if entry.file_type().is_dir() {
-                        real_folders.push(real_path);
+                        let start = named(own.as_os_str()).map(|name| name + "/").unwrap_or_default();
+                        folders.push((real_path, start));
                     } else if entry.file_type().is_file() && matches(entry.path()) {
-                        let name = name_of(&relative(entry.path()));
+                        let name = own.file_stem().and_then(named).unwrap_or_default();
                         self.found.push(Found { path: entry.into_path(), real_path, name, direct: false });
                     }
                 }
@@ -148,14 +156,20 @@ fn is_clutter(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     name.starts_with('.')
         || ["__macosx", "@eadir", "$recycle.bin"].contains(&name.as_str())
-        || ["~", ".bak", ".orig", ".tmp"].iter().any(|ending| name.ends_with(ending))
+        || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || SECOND_EXTENSIONS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|rest| rest.contains('.')))
 }
 
 pub(crate) fn name_of(relative: &Path) -> String {
     slashed(&relative.with_extension(""))
 }
 
-/// Accents are composed, since macOS stores them apart and a name must be the same on every system.
 fn slashed(path: &Path) -> String {
-    path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/").nfc().collect()
+    path.iter().map(composed).collect::<Vec<_>>().join("/")
+}
+
+/// Accents are composed, since macOS stores them apart and a name must be the same on every system.
+fn composed(part: &OsStr) -> Cow<'_, str> {
+    let text = part.to_string_lossy();
+    if text.is_ascii() { text } else { text.nfc().collect() }
 }

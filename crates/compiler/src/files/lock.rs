@@ -17,7 +17,7 @@ pub(crate) struct Lock(Option<File>);
 impl Lock {
     /// Waits for the lock on a file, which is made if need be.
     pub(crate) fn on_file(path: &Path) -> Self {
-        Self(File::create(path).ok().filter(|file| file.lock().is_ok()))
+        Self(File::options().append(true).read(true).create(true).open(path).ok().filter(|file| file.lock().is_ok()))
     }
 
     /// Waits for the lock on the folder that `file` is in, or will be in.

@@ -69,6 +69,13 @@ impl Source {
         }
     }
 
+    /// That of a file which is one still image.
+    pub(crate) fn of_still(name: &str, bytes: &[u8]) -> Option<Self> {
+        let mut frames = marquetry_pixels::decode(bytes).ok()?;
+        let canvas = frames.next()?.ok().filter(|_| frames.next().is_none())?.canvas;
+        Some(Self::plain(name, Maps::of_color(canvas)))
+    }
+
     fn frame_of(file: &str, frame: usize, maps: Maps<Canvas>) -> Self {
         Self { frame: Some(frame), ..Self::plain(format!("{file}/{frame}"), maps) }
     }
@@ -78,6 +85,8 @@ impl Source {
 pub(crate) struct Kept<T> {
     pub(crate) name: String,
     pub(crate) value: T,
+    /// The real path of a still image whose pixels give this sprite as they are, and bear on nothing else.
+    pub(crate) own_file: Option<PathBuf>,
     trace: Option<Box<Trace>>,
 }
 
@@ -141,10 +150,13 @@ pub(crate) fn import<T: Send>(
     let (mut files, mut passed) = (HashSet::new(), Vec::new());
     for (&Paired { file, ref maps }, outcome) in paired.iter().zip(outcomes) {
         match outcome {
-            Ok(Outcome::Read(contents)) => {
-                if let ([still], true) = (&contents.sprites[..], contents.animations.is_empty()) {
+            Ok(Outcome::Read(mut contents)) => {
+                if let ([still], true) = (&mut contents.sprites[..], contents.animations.is_empty()) {
                     let stem = if settings.keep_extensions { &file.name } else { &still.name };
                     stills.push((stem.clone(), still.name.clone()));
+                    let may_be_cut = file.name.ends_with(".9") || Rule::find(&settings.cell, &file.name).is_some();
+                    let is_alone = maps.is_empty() && !may_be_cut && !markups.serve(file);
+                    still.own_file = is_alone.then(|| file.real_path.clone());
                 }
                 sprites.extend(contents.sprites.into_iter().map(|sprite| (sprite, file)));
                 animations.extend(contents.animations.into_iter().map(|animation| (animation, file)));

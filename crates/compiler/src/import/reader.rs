@@ -91,6 +91,6 @@ impl<T: Send, F: Fn(Source) -> Result<T, String> + Sync> Reader<'_, F> {
             let art = Marks { pivot: source.pivot, borders: source.borders, ..Marks::default() };
             Box::new(Trace { frame: source.frame, print, art })
         });
-        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)?, trace })
+        Ok(Kept { name: source.name.clone(), value: (self.keep)(source)?, own_file: None, trace })
     }
 }

@@ -6,7 +6,7 @@ use toml_edit::Item;
 use super::{
     Project,
     keys::{Form, Key, Vocabulary},
-    table::flags,
+    table::{DEPENDENT, flags},
 };
 
 /// One key of a job, and its value.
@@ -47,7 +47,7 @@ pub enum SettingValue {
 }
 
 impl Project {
-    /// Every setting of one of the [`jobs`](Self::jobs), in the order of the help.
+    /// Every setting that bears on one of the [`jobs`](Self::jobs), in the order of the help.
     pub fn settings(&self, job: usize) -> Vec<Setting> {
         let describe = || {
             let mut document = self.document().ok()?;
@@ -55,7 +55,13 @@ impl Project {
             let given = &self.jobs.get(job)?.flags;
             let matches = vocabulary.parse(given).ok()?;
             let is_twin = |key: &Key| key.name.starts_with("no-") && vocabulary.opposite(key).is_some();
-            let settings = vocabulary.keys.iter().filter(|key| !is_twin(key)).map(|key| {
+            let is_idle = |key: &Key| {
+                DEPENDENT.iter().any(|(name, governor, uses)| {
+                    let mut chosen = matches.try_get_raw(governor).ok().flatten().into_iter().flatten();
+                    *name == key.name && !chosen.any(|value| uses.iter().any(|used| value.eq_ignore_ascii_case(used)))
+                })
+            };
+            let settings = vocabulary.keys.iter().filter(|key| !is_twin(key) && !is_idle(key)).map(|key| {
                 let help = key.help();
                 let (help, default) = help.split_once(" [default: ").unwrap_or((&help, key.value_name()));
                 let hint = if default == key.value_name() { default } else { default.trim_end_matches(']') };

@@ -5,14 +5,14 @@ use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, TableLike, Va
 use super::{
     Project,
     keys::{Form, Key, Vocabulary},
-    table::spelled,
+    table::{DEPENDENT, spelled},
     text,
 };
 use crate::Error;
 
 impl Project {
     /// Gives a key of one of the [`jobs`](Self::jobs) these values, each as it is typed after the key's flag. A switch
-    /// takes `true` or `false`, and no value removes the key.
+    /// takes `true` or `false`, and no value removes the key. Keys that a new mode or texture has no use for go too.
     ///
     /// Comments stay. If the result would be no sound project, nothing changes.
     pub fn set(&mut self, job: usize, key: &str, values: &[&str]) -> Result<(), Error> {
@@ -21,6 +21,11 @@ impl Project {
         let known = vocabulary.key(key).ok_or_else(|| Error::Settings(format!("there is no setting {key:?}")))?;
         if let Some(opposite) = vocabulary.opposite(known) {
             remove(table, &opposite.name);
+        }
+        for (dependent, ..) in
+            DEPENDENT.iter().filter(|(_, governor, uses)| *governor == key && !is_among(values, uses))
+        {
+            remove(table, dependent);
         }
 
         if values.is_empty() {
@@ -59,6 +64,10 @@ impl Project {
         let table = tables.and_then(|tables| tables.get_mut(index));
         Ok((vocabulary, table.ok_or_else(|| Error::Settings(format!("the project has no job {job}")))?))
     }
+}
+
+fn is_among(values: &[&str], words: &[&str]) -> bool {
+    values.iter().any(|value| words.contains(value))
 }
 
 /// Without quotes, if it reads back the same so.

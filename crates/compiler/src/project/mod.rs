@@ -77,8 +77,9 @@ impl Project {
 
     /// The project that a file at `path` would be with this text. Nothing is read or written.
     pub fn from_text(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, Error> {
-        let (path, text) = (path.into(), text::with_slashes(text.into()));
-        let jobs = read::jobs(&path, &text).map_err(|mistake| mistake.in_file(&path, &text))?;
+        let (path, typed) = (path.into(), text.into());
+        let text = text::with_slashes(&typed).map_err(|mistake| mistake.in_file(&path, &typed))?;
+        let jobs = read::jobs(&path, &text).map_err(|mistake| mistake.in_file(&path, &typed))?;
         Ok(Self { path, text, jobs })
     }
 

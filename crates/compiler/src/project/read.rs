@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    path::{Component, Path, PathBuf},
+    path::{self, Component, Path, PathBuf},
 };
 
 use clap::{ArgMatches, FromArgMatches};
@@ -21,7 +21,7 @@ pub(super) fn jobs(path: &Path, text: &str) -> Result<Vec<Job>, Mistake> {
     let top = document.as_table();
     check_outline(top)?;
 
-    let (mut jobs, mut outputs) = (Vec::new(), HashSet::new());
+    let (mut jobs, mut spans) = (Vec::new(), Vec::new());
     for vocabulary in [Vocabulary::of_atlases(), Vocabulary::of_models()] {
         let name = vocabulary.table;
         let defaults = top.get("defaults").and_then(|defaults| defaults.get(name)?.as_table_like());
@@ -29,14 +29,42 @@ pub(super) fn jobs(path: &Path, text: &str) -> Result<Vec<Job>, Mistake> {
         let Some(tables) = top.get(name) else { continue };
         let misshapen = || Mistake::new(span_of(top, name), format!("start each {name} with a line [[{name}]]"));
         for table in tables.as_array_of_tables().ok_or_else(misshapen)? {
-            let job = job(path, table, &vocabulary, &defaults)?;
-            if !outputs.insert(job.output.to_string_lossy().to_lowercase()) {
-                return Err(Mistake::new(span_of(table, "output"), "an earlier table has this output; rename one"));
-            }
-            jobs.push(job);
+            jobs.push(job(path, table, &vocabulary, &defaults)?);
+            spans.push(span_of(table, "output"));
         }
     }
-    Ok(jobs)
+    match clash(&jobs) {
+        Some((job, message)) => Err(Mistake::new(spans.swap_remove(job), message)),
+        None => Ok(jobs),
+    }
+}
+
+/// The first job that would write over another's output or source.
+fn clash(jobs: &[Job]) -> Option<(usize, &'static str)> {
+    let sources: HashSet<String> = jobs.iter().flat_map(|job| &job.inputs).map(|input| identity(input)).collect();
+    let mut taken = HashSet::new();
+    jobs.iter().enumerate().find_map(|(index, job)| {
+        // Manifests that differ only in their extension would have the same pages.
+        let has_pages =
+            !job.is_model() && !job.output.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("marq"));
+        if !taken.insert(identity(&if has_pages { job.output.with_extension("pages") } else { job.output.clone() })) {
+            return Some((index, "an earlier table has this output, or its pages; rename one"));
+        }
+        let message = "this is the source of a table, and sources are never changed; choose another output";
+        sources.contains(&identity(&job.output)).then_some((index, message))
+    })
+}
+
+/// The same for all spellings of a path, which need not exist.
+fn identity(path: &Path) -> String {
+    let mut plain = PathBuf::new();
+    for part in path::absolute(path).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain.to_string_lossy().to_lowercase()
 }
 
 fn check_outline(top: &Table) -> Result<(), Mistake> {
@@ -56,7 +84,8 @@ fn check_outline(top: &Table) -> Result<(), Mistake> {
 
 fn job(project: &Path, table: &Table, vocabulary: &Vocabulary, defaults: &[Entry]) -> Result<Job, Mistake> {
     let own = entries(table, vocabulary, &[vocabulary.inputs, "output"])?;
-    let inherited = defaults.iter().filter(|default| !own.iter().any(|entry| entry.replaces(default)));
+    let is_overruled = |default: &Entry| own.iter().any(|entry| entry.replaces(default) || entry.outdates(default));
+    let inherited = defaults.iter().filter(|default| !is_overruled(default));
     let entries: Vec<&Entry> = inherited.chain(&own).collect();
     let flags: Vec<String> = entries.iter().flat_map(|entry| entry.flags.clone()).collect();
 
@@ -100,6 +129,14 @@ fn paths(folder: &Path, table: &Table, key: &str, several: bool) -> Result<Vec<P
     let expected = if several { "a list of paths in quotes" } else { "one path in quotes" };
     let texts = texts.filter(|texts| !texts.is_empty() && !texts.contains(&""));
     let texts = texts.ok_or_else(|| Mistake::new(span_of(table, key), format!("{key}: expected {expected}")))?;
+    let has_drive =
+        |text: &&str| matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    if !cfg!(windows) && texts.iter().any(has_drive) {
+        return Err(Mistake::new(
+            span_of(table, key),
+            "only Windows has drives; give the path from this file's folder",
+        ));
+    }
     let resolve = |text: &str| {
         let path = folder.join(text.replace('\\', "/"));
         let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();

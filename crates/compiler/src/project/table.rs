@@ -9,6 +9,16 @@ use super::{
     text::{Mistake, nearest},
 };
 
+/// Keys that apply only under certain values of another.
+pub(super) const DEPENDENT: [(&str, &str, &[&str]); 6] = [
+    ("quads", "mode", &["dice"]),
+    ("block", "mode", &["dice"]),
+    ("tolerance", "mode", &["dice"]),
+    ("vertices", "mode", &["polygon"]),
+    ("container", "texture", &["bc1", "bc3", "bc7"]),
+    ("smallest-png", "texture", &["png", "png8"]),
+];
+
 /// One key, and the flags that it stands for.
 #[derive(Clone)]
 pub(super) struct Entry<'a> {
@@ -21,6 +31,15 @@ impl Entry<'_> {
     /// Whether it takes the place of a default. Lists add to theirs, unless they are empty.
     pub(super) fn replaces(&self, default: &Self) -> bool {
         self.key.topic() == default.key.topic() && (self.key.form != Form::Repeated || self.flags.is_empty())
+    }
+
+    /// Whether it chooses a mode or a texture that has no use for a default.
+    pub(super) fn outdates(&self, default: &Self) -> bool {
+        let Some((_, governor, uses)) = DEPENDENT.iter().find(|(key, ..)| *key == default.key.name) else {
+            return false;
+        };
+        let chosen = self.flags.first().and_then(|flag| flag.split_once('=')).map(|(_, value)| value.to_lowercase());
+        self.key.name == *governor && !chosen.is_some_and(|chosen| uses.contains(&chosen.as_str()))
     }
 }
 
@@ -77,6 +96,13 @@ pub(super) fn flags(
     };
     match (item.as_table_like(), item.as_array()) {
         (Some(rules), _) if key.takes_pairs() => {
+            let is_bare = |glob: &str| span_of(rules, glob).is_some_and(|span| span.len() == glob.len());
+            let mut globs = rules.iter().map(|(glob, _)| glob).filter(|_| item.is_table());
+            if let Some(stray) = globs.find(|glob| vocabulary.key(glob).is_some() && is_bare(glob)) {
+                let message =
+                    format!("here {stray} is a glob for {name}; move it above that table, or put it in quotes");
+                return Err(Mistake::new(span_of(rules, stray), message));
+            }
             rules.iter().map(|(glob, item)| flag(Some(glob), item.as_value())).collect()
         }
         // `borders = [8, 6, 8, 10]` is one value, and not four of which the last counts.

@@ -27,26 +27,34 @@ impl Mistake {
 }
 
 /// TOML refuses `"art\ui"` and reads a tab in `"art\tiles"`. No value has a use for such escapes, so they are paths.
-pub(super) fn with_slashes(mut text: String) -> String {
-    let strings = Source::new(&text).lex().filter(|token| token.kind() == TokenKind::BasicString);
-    let strings: Vec<_> = strings.map(|token| token.span().start()..token.span().end()).collect();
-    for Range { mut start, end } in strings {
-        while let Some(at) = text[start..end].find('\\').map(|offset| start + offset) {
-            let rest = &text.as_bytes()[at + 1..end];
-            let has_digits = |count| rest.get(1..=count).is_some_and(|code| code.iter().all(u8::is_ascii_hexdigit));
-            let is_escape = match rest.first() {
-                Some(b'\\' | b'"') => true,
-                Some(b'u') => has_digits(4),
-                Some(b'U') => has_digits(8),
-                _ => false,
+pub(super) fn with_slashes(text: &str) -> Result<String, Mistake> {
+    let mut slashed = text.to_owned();
+    for token in Source::new(text).lex().filter(|token| token.kind() == TokenKind::BasicString) {
+        let span = token.span().start()..token.span().end();
+        let (mut separators, mut codes, mut is_closed) = (Vec::new(), Vec::new(), false);
+        let mut bytes = span.clone().zip(text[span.clone()].bytes()).skip(1);
+        while let Some((at, byte)) = bytes.next() {
+            let has_digits = |count: usize| {
+                text.as_bytes()[at..span.end]
+                    .get(2..2 + count)
+                    .is_some_and(|code| code.iter().all(u8::is_ascii_hexdigit))
             };
-            if !is_escape {
-                text.replace_range(at..=at, "/");
+            match (byte, text.as_bytes().get(at + 1)) {
+                (b'\\', Some(b'\\' | b'"')) => drop(bytes.next()),
+                (b'\\', Some(b'u')) if has_digits(4) => codes.push(at),
+                (b'\\', Some(b'U')) if has_digits(8) => codes.push(at),
+                (b'\\', _) => separators.push(at),
+                _ => is_closed = byte == b'"',
             }
-            start = at + 1 + usize::from(is_escape);
         }
+        if !is_closed && text[span.clone()].contains("\\\"") {
+            return Err(Mistake::new(Some(span), "this text has no end"));
+        }
+        // In what is plainly a Windows path, `\u2024` is a folder too.
+        let codes = codes.iter().filter(|_| !separators.is_empty());
+        separators.iter().chain(codes).for_each(|&at| slashed.replace_range(at..=at, "/"));
     }
-    text
+    Ok(slashed)
 }
 
 pub(super) fn with_line_ends_of(original: &str, text: &str) -> String {
@@ -56,6 +64,7 @@ pub(super) fn with_line_ends_of(original: &str, text: &str) -> String {
 /// The most alike of the words.
 pub(super) fn nearest<'a>(word: &str, words: impl IntoIterator<Item = &'a str>) -> &'a str {
     let word: String = word.to_lowercase().replace('_', "-").chars().take(64).collect();
+    let word = if word == "pot" { "power-of-two".into() } else { word };
     let likeness = |other: &str| strsim::jaro_winkler(&word, other) + strsim::sorensen_dice(&word, other);
     words.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! What is kept of a job between builds. Whatever of it is missing, damaged or unwritable only costs time.
 
 use std::{
+    collections::BTreeMap,
     env,
     path::{Path, PathBuf},
 };
@@ -23,7 +24,7 @@ pub(super) struct Record {
     /// Of the settings and all sources.
     pub(super) digest: Digest,
     pub(super) main_output: PathBuf,
-    pub(super) outputs: Vec<(PathBuf, Digest)>,
+    pub(super) outputs: BTreeMap<PathBuf, Digest>,
     /// The buffers and images that a model names.
     pub(super) named_files: Vec<PathBuf>,
     /// The digest of a file's contents by its conclusive stamp, or none if they do not matter.

@@ -10,6 +10,10 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
+use super::{
+    Band, Record,
+    survey::{Seen, Survey},
+};
 use crate::{
     Error,
     files::{self, Batch, Digest, Heap, Lock, Slot, digest, digest_bytes},
@@ -31,11 +35,22 @@ pub(crate) struct Ledger {
 #[derive(Default)]
 pub(super) struct Account {
     pub(super) results: HashMap<Digest, Slot, foldhash::fast::RandomState>,
+    pub(super) bands: Vec<Band>,
     pub(super) outputs: Vec<(PathBuf, Digest)>,
     pub(super) changed: BTreeSet<PathBuf>,
 }
 
 impl Ledger {
+    pub(super) fn new(heap: Option<Heap>, record: &Record, survey: &Survey, dry: bool) -> Self {
+        let source = |seen: &Seen| Some((digest(seen.file.real_path.as_os_str()), seen.contents?));
+        let sources = survey.seen.iter().filter_map(source).collect();
+        Self { heap, earlier: record.results.iter().copied().collect(), sources, dry, ..Self::default() }
+    }
+
+    pub(super) fn close(self) -> Account {
+        self.account.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn account(&self) -> MutexGuard<'_, Account> {
         self.account.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -55,6 +70,14 @@ impl Ledger {
     pub(super) fn keep(&self, key: Digest, bytes: &[u8]) {
         if let Some(slot) = self.heap.as_ref().and_then(|heap| heap.put(bytes)) {
             self.account().results.insert(key, slot);
+        }
+    }
+
+    /// Keeps these results of the run before for the next one, though this one has not needed them.
+    pub(super) fn carry_over(&self, keys: impl Iterator<Item = Digest>) {
+        let mut account = self.account();
+        for (key, &slot) in keys.filter_map(|key| Some((key, self.earlier.get(&key)?))) {
+            account.results.entry(key).or_insert(slot);
         }
     }
 

@@ -1,10 +1,12 @@
-//! The results that are kept between builds: decoded images, layouts and deflated bands of pages.
+//! The results that are kept between builds: decoded images, layouts and encoded bands of pages.
+
+use std::ops::Range;
 
 use marquetry_layout::{self as layout, Item, Layout, Nest, Options, Place, Pose, Shape, Size};
 use marquetry_pixels::{BandCache, Canvas, EncodeError, Image};
 
-use super::Ledger;
-use crate::files::{Found, digest, digest_bytes};
+use super::{Ledger, chart::Band};
+use crate::files::{Digest, Found, digest, digest_bytes};
 
 /// An image whose pixels take more than this many times its file is not kept, unless it is small.
 /// It decodes about as fast as it would be read back.
@@ -65,16 +67,36 @@ impl Ledger {
     }
 }
 
-impl BandCache for Ledger {
-    fn band(
+impl Ledger {
+    /// The band that was kept for this input or else is now, and its key.
+    pub(super) fn keyed_band(
         &self,
         input: [&[u8]; 2],
         encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>,
+    ) -> Result<(Digest, Vec<u8>), EncodeError> {
+        let key = digest(&("band", input.map(digest_bytes)));
+        Ok((key, self.recall(key).map_or_else(|| encode().inspect(|band| self.keep(key, band)), Ok)?))
+    }
+
+    /// Those that were encoded since this was last asked.
+    pub(crate) fn take_bands(&self) -> Vec<Band> {
+        std::mem::take(&mut self.account().bands)
+    }
+}
+
+impl BandCache for Ledger {
+    fn band(
+        &self,
+        rows: Range<u32>,
+        input @ [manner, _]: [&[u8]; 2],
+        encode: &dyn Fn() -> Result<Vec<u8>, EncodeError>,
     ) -> Result<Vec<u8>, EncodeError> {
-        let Some(key) = self.heap.as_ref().and_then(|_| self.key("band", &input.map(digest_bytes))) else {
+        if self.heap.is_none() {
             return encode();
-        };
-        self.recall(key).map_or_else(|| encode().inspect(|band| self.keep(key, band)), Ok)
+        }
+        let (key, band) = self.keyed_band(input, encode)?;
+        self.account().bands.push(Band { rows, manner: digest_bytes(manner), key });
+        Ok(band)
     }
 }
 

@@ -1,13 +1,11 @@
 //! The sources of a job as they are now.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::Record;
 use crate::{
     Fault, Job, JobSettings,
     files::{self, Digest, Found, Opened, Stamp, digest, digest_bytes},
@@ -42,16 +40,19 @@ impl Job {
 }
 
 impl Survey {
-    /// Reads only the files whose stamps are not `known`.
-    pub(super) fn of(job: &Job, named_files: &[PathBuf], known: &HashMap<Digest, Option<Digest>>) -> Self {
-        let (found, listed) = job.reach(named_files);
+    pub(super) fn of(job: &Job, record: &Record) -> Self {
+        Self::of_files(job.reach(&record.named_files), record)
+    }
+
+    /// Reads only the files whose stamps the record lacks.
+    pub(super) fn of_files((found, listed): (Vec<Found>, bool), record: &Record) -> Self {
         let look = |file: Found| {
             let stamp = Stamp::of(&file.real_path).map(|stamp| Stamp {
                 // The extension and the way in which a file was named decide whether it is art.
                 digest: digest(&(stamp.digest, file.direct, file.path.extension())),
                 ..stamp
             });
-            let recalled = stamp.as_ref().and_then(|stamp| known.get(&stamp.digest).copied());
+            let recalled = stamp.as_ref().and_then(|stamp| record.contents.get(&stamp.digest).copied());
             let contents = recalled.map_or_else(|| contents(&file), Ok);
             let stamp = stamp.filter(|_| contents.is_ok());
             Seen { file, contents: contents.unwrap_or_default(), stamp }
@@ -68,7 +69,13 @@ impl Survey {
 
     /// Of all that the outputs depend on. Files are summed, since they come in any order.
     pub(super) fn digest(&self, job: &Job) -> Digest {
+        self.digest_with(job, &HashMap::default())
+    }
+
+    /// What it would be if the files with these real paths had these contents.
+    pub(super) fn digest_with(&self, job: &Job, others: &HashMap<&Path, Digest>) -> Digest {
         let each = self.seen.par_iter().map(|Seen { file, contents, .. }| {
+            let contents = others.get(file.real_path.as_path()).copied().or(*contents);
             digest(&(&file.name, file.path.extension(), file.real_path.as_os_str(), file.direct, contents))
         });
         let inputs: Vec<_> = job.inputs.iter().map(|input| job.relative(input)).collect();

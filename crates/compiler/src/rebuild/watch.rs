@@ -1,6 +1,9 @@
 //! Noticing that a project needs building.
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use rayon::prelude::*;
 
@@ -9,6 +12,9 @@ use crate::{
     JobSettings, Project,
     files::{self, Digest, Stamp, digest},
 };
+
+/// A file that never comes to rest, such as a log, holds up a build for no longer than this.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Tells when a project's files have changed and come to rest.
 ///
@@ -19,22 +25,25 @@ pub struct Watch {
     path: PathBuf,
     last_seen: Option<Digest>,
     last_told: Option<Digest>,
+    changing_since: Option<Instant>,
 }
 
 impl Watch {
     /// Watches a project file, which need not be sound, and all that it names.
     pub fn new(project: impl Into<PathBuf>) -> Self {
-        Self { path: project.into(), last_seen: None, last_told: None }
+        Self { path: project.into(), last_seen: None, last_told: None, changing_since: None }
     }
 
-    /// Whether it is time to build: the files are as at the call before, but not as when this last said so.
-    /// Call it a few times a second. The first state counts as a change, and so does a new output.
+    /// Whether it is time to build: the files are not as when this last said so, and have come to rest or are taking
+    /// long to. Call it a few times a second. The first state counts as a change, and so does a new output.
     pub fn poll(&mut self) -> bool {
         let state = Some(self.state());
-        let due = state == self.last_seen && state != self.last_told;
+        let is_news = state != self.last_told;
+        self.changing_since = is_news.then(|| self.changing_since.unwrap_or_else(Instant::now));
+        let due = self.changing_since.is_some_and(|since| state == self.last_seen || since.elapsed() > PATIENCE);
         self.last_seen = state;
         if due {
-            self.last_told = state;
+            (self.last_told, self.changing_since) = (state, None);
         }
         due
     }

@@ -62,7 +62,7 @@ pub enum Texture {
     Png,
     /// A PNG with 256 colours a page, for small downloads
     Png8,
-    /// Lossless, and smaller than PNG
+    /// Lossless, for pipelines that want WebP
     Webp,
     /// An eighth of the GPU memory, on desktops. Texels are either opaque or clear
     Bc1,

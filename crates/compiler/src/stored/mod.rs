@@ -131,6 +131,9 @@ impl StoredAtlas {
             None => Opened::new(&path)?.read_all()?,
         };
         let canvas = texture::decode(&bytes).map_err(|error| Fault::new(&path, error))?;
+        if let Some(mismatch) = texture::mismatch(&bytes, page, map).filter(|_| !self.foreign) {
+            return Err(Fault::new(path, mismatch));
+        }
         match ([canvas.width(), canvas.height()], page.size) {
             (found, stated) if found == stated => Ok(canvas),
             ([w, h], [sw, sh]) => {

@@ -115,7 +115,7 @@ pub(crate) fn encode(easel: &Easel, map: &str, settings: &Settings, ledger: &Led
         Encoding::Palette => encode_png8(&page, premultiplied)?,
         Encoding::Blocks(format) => {
             let levels: Vec<Image> = iter::once(page.clone()).chain(mip_levels(easel, map, settings)).collect();
-            let texture = BlockTexture::compress(format, content(map) == Content::Color, &levels)?;
+            let texture = BlockTexture::compress_cached(format, content(map) == Content::Color, &levels, ledger)?;
             match textures.container {
                 Some(Container::Dds) => texture.to_dds(premultiplied)?,
                 Some(Container::Ktx2) | None => texture.to_ktx2(premultiplied)?,
@@ -163,6 +163,15 @@ fn mip_levels(easel: &Easel, map: &str, settings: &Settings) -> Vec<Image> {
         }
     }
     levels
+}
+
+/// Why a page's file is not stored as the manifest says, if it is not.
+pub(crate) fn mismatch(bytes: &[u8], page: &Page, map: &str) -> Option<String> {
+    let Encoding::Blocks(stated) = Encoding::of(page, map) else { return None };
+    let found = BlockTexture::parse(bytes).ok().map(|texture| (texture.format, texture.levels.len() - 1));
+    let is_right = found.is_some_and(|(format, mips)| format == stated && mips >= page.mips.into());
+    (!is_right)
+        .then(|| format!("is not {} with {} mip levels, as the manifest says; pack again", stated.name(), page.mips))
 }
 
 /// The first level of a page's file, of any kind.

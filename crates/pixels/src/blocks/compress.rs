@@ -6,7 +6,7 @@ use block_compression::{BC7Settings, CompressionVariant, encode::compress_rgba8}
 use rayon::prelude::*;
 
 use super::{Block, BlockFormat, BlockTexture, eac, etc2};
-use crate::{CLEAR, EncodeError, Image, Rgba};
+use crate::{BandCache, CLEAR, EncodeError, Image, Rgba};
 
 /// In BC1, a texel with less alpha is clear, and any other opaque.
 const BC1_OPAQUE: u8 = 128;
@@ -14,6 +14,17 @@ const BC1_OPAQUE: u8 = 128;
 impl BlockTexture {
     /// Compresses an image, which is its first level, and the mip levels that follow it.
     pub fn compress(format: BlockFormat, srgb: bool, levels: &[Image]) -> Result<Self, EncodeError> {
+        Self::compress_cached(format, srgb, levels, &())
+    }
+
+    /// The same, sooner if the cache knows some of the rows of blocks.
+    #[doc(hidden)]
+    pub fn compress_cached(
+        format: BlockFormat,
+        srgb: bool,
+        levels: &[Image],
+        cache: &dyn BandCache,
+    ) -> Result<Self, EncodeError> {
         let size = levels.first().map_or([0; 2], |image| [image.width(), image.height()]);
         let texture = Self::for_levels(format, srgb, size, levels.len() as u32);
         let mut texture =
@@ -22,21 +33,22 @@ impl BlockTexture {
             if [image.width(), image.height()] != texture.size_of(level) {
                 return Err(EncodeError(format!("level {level} is not half the size of the one before")));
             }
-            let mut bytes = vec![0; texture.bytes_of(level)];
-            let band_bytes = image.width().div_ceil(4) as usize * format.block_bytes();
-            bytes.par_chunks_mut(band_bytes).enumerate().for_each(|(band, bytes)| {
-                compress_band(format, image, 4 * band as u32, bytes);
+            let manner = format!("{} {}", format.name(), image.width());
+            let bands = image.bytes().par_chunks(4 * 4 * image.width() as usize).enumerate().map(|(band, pixels)| {
+                let top = 4 * band as u32;
+                cache.band(top..top + 4, [manner.as_bytes(), pixels], &|| Ok(compress_band(format, image, top)))
             });
-            texture.levels.push(bytes);
+            texture.levels.push(bands.collect::<Result<Vec<_>, _>>()?.concat());
         }
         Ok(texture)
     }
 }
 
-fn compress_band(format: BlockFormat, image: &Image, top: u32, bytes: &mut [u8]) {
+fn compress_band(format: BlockFormat, image: &Image, top: u32) -> Vec<u8> {
     // Much of a page is clear or flat, and there a block is the one before it.
     let (mut previous, mut encoded) = (None, [0; 16]);
-    for (left, bytes) in (0..).step_by(4).zip(bytes.chunks_mut(format.block_bytes())) {
+    let mut bytes = Vec::new();
+    for left in (0..image.width()).step_by(4) {
         let block: Block = array::from_fn(|at| {
             let (x, y) = (left + at as u32 % 4, top + at as u32 / 4);
             image.pixel(x.min(image.width() - 1), y.min(image.height() - 1))
@@ -44,8 +56,9 @@ fn compress_band(format: BlockFormat, image: &Image, top: u32, bytes: &mut [u8])
         if previous.replace(block) != Some(block) {
             encoded = compress_block(format, &block);
         }
-        bytes.copy_from_slice(&encoded[..bytes.len()]);
+        bytes.extend(&encoded[..format.block_bytes()]);
     }
+    bytes
 }
 
 fn compress_block(format: BlockFormat, block: &Block) -> [u8; 16] {

@@ -1,6 +1,6 @@
 //! The KTX2 container, with no supercompression.
 
-use ktx2::Format;
+use ktx2::{Format, Header, LevelIndex};
 
 use super::{BlockFormat, BlockTexture, unreadable};
 use crate::DecodeError;
@@ -20,8 +20,10 @@ const FORMATS: [(BlockFormat, bool, Format); 10] = [
 ];
 
 pub(super) fn parse(bytes: &[u8]) -> Result<BlockTexture, DecodeError> {
-    let reader = ktx2::Reader::new(bytes).map_err(unreadable)?;
-    let header = reader.header();
+    // The library's reader also takes the data format descriptor apart, which is not needed, and panics on damage to it.
+    let cut_short = || unreadable("it is cut short");
+    let (header, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
+    let header = Header::from_bytes(header).map_err(unreadable)?;
     if header.supercompression_scheme.is_some() || header.pixel_depth.max(header.layer_count).max(header.face_count) > 1
     {
         return Err(unreadable("it is supercompressed, or is not one flat texture"));
@@ -30,11 +32,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<BlockTexture, DecodeError> {
     let &(format, srgb, _) = known.ok_or_else(|| unreadable("its format is none of BC1, BC3, BC5, BC7 and ETC2"))?;
     let size = [header.pixel_width, header.pixel_height];
     let mut texture = BlockTexture::for_levels(format, srgb, size, header.level_count)?;
-    for (index, level) in reader.levels().enumerate() {
-        if level.data.len() != texture.bytes_of(index) {
+    let entries = rest.as_chunks().0.get(..header.level_count.max(1) as usize).ok_or_else(cut_short)?;
+    for (index, level) in entries.iter().map(LevelIndex::from_bytes).enumerate() {
+        let length = texture.bytes_of(index);
+        if level.byte_length != length as u64 {
             return Err(unreadable(format_args!("level {index} has the wrong length")));
         }
-        texture.levels.push(level.data.to_vec());
+        let blocks = usize::try_from(level.byte_offset).ok().and_then(|start| bytes.get(start..)?.get(..length));
+        texture.levels.push(blocks.ok_or_else(cut_short)?.to_vec());
     }
     Ok(texture)
 }
@@ -43,7 +48,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<BlockTexture, DecodeError> {
 impl BlockTexture {
     /// The texture as a KTX2 file, marked as compiled. The file says whether colour is `premultiplied`.
     pub fn to_ktx2(&self, premultiplied: bool) -> Result<Vec<u8>, crate::EncodeError> {
-        use ktx2::{Header, Index, LevelIndex, dfd};
+        use ktx2::{Index, dfd};
 
         use crate::{EncodeError, mark};
 
