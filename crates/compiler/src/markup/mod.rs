@@ -133,6 +133,11 @@ impl Markup {
         Some(self.edits.get(frame).map_or_else(|| art.clone(), |edits| edits.over(art)))
     }
 
+    /// The width and height of a sprite's source, which its marks are measured on whatever the atlas's scale.
+    pub fn canvas(&self, sprite: &str) -> Option<[u32; 2]> {
+        self.frame_of(sprite).map(|frame| self.strip.prints[frame].canvas)
+    }
+
     /// Gives a sprite these marks. The file keeps only what differs from the art, so the rest goes on following that.
     pub fn set_marks(&mut self, sprite: &str, marks: &Marks) {
         let (Some((frame, art)), Some(before)) = (self.strip.sprites.get(sprite), self.marks(sprite)) else { return };

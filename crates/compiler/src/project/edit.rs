@@ -33,15 +33,23 @@ impl Project {
         } else if let Some((rules, pairs)) = table.get_mut(key).and_then(Item::as_table_like_mut).zip(pairs(values)) {
             set_rules(rules, known, &pairs);
         } else {
-            let mut value = match values {
+            let value = match values {
                 [only] if known.form != Form::Repeated => typed(only),
                 _ => Value::Array(values.iter().copied().collect::<Array>()),
             };
-            if let Some(earlier) = table.get(key).and_then(Item::as_value) {
-                value.decor_mut().clone_from(earlier.decor());
-            }
-            table[key] = Item::Value(value);
+            replace(table, key, value);
         }
+        self.take(&document)
+    }
+
+    /// Gives one of the [`jobs`](Self::jobs) another output, as a path from the project's folder.
+    pub fn set_output(&mut self, job: usize, output: &str) -> Result<(), Error> {
+        let mut document = self.document()?;
+        replace(self.table_in(&mut document, job)?.1, "output", output.replace('\\', "/").into());
+        self.take(&document)
+    }
+
+    fn take(&mut self, document: &DocumentMut) -> Result<(), Error> {
         *self = Self::from_text(&self.path, text::with_line_ends_of(&self.text, &document.to_string()))?;
         Ok(())
     }
@@ -64,6 +72,13 @@ impl Project {
         let table = tables.and_then(|tables| tables.get_mut(index));
         Ok((vocabulary, table.ok_or_else(|| Error::Settings(format!("the project has no job {job}")))?))
     }
+}
+
+fn replace(table: &mut Table, key: &str, mut value: Value) {
+    if let Some(earlier) = table.get(key).and_then(Item::as_value) {
+        value.decor_mut().clone_from(earlier.decor());
+    }
+    table[key] = Item::Value(value);
 }
 
 fn is_among(values: &[&str], words: &[&str]) -> bool {

@@ -1,0 +1,80 @@
+//! Copying marks to other frames.
+
+use eframe::egui::{Button, Event, Ui};
+use marquetry_compiler::Marks;
+
+use super::{
+    AnimateView,
+    mark::Mark,
+    reel::{Cel, Desk, Reel},
+};
+use crate::ui::widgets;
+
+/// One mark goes with all of its name, and replaces those. With none chosen, all but the timing and the events go.
+fn copy(from: &Marks, chosen: Option<&Mark>, to: &Cel, desk: &mut Desk) {
+    let borders = from.borders.filter(|&borders| to.holds(borders));
+    desk.edit(to, |marks| match chosen {
+        Some(Mark::Box(name, _)) => marks.boxes.extend(from.boxes.get(name).map(|all| (name.clone(), all.clone()))),
+        Some(Mark::Point(name, _)) => marks.points.extend(from.points.get(name).map(|all| (name.clone(), all.clone()))),
+        Some(Mark::Pivot) => marks.pivot = from.pivot,
+        Some(Mark::Borders) => marks.borders = borders.or(marks.borders),
+        None => {
+            (marks.pivot, marks.borders) = (from.pivot, borders);
+            // A still has no place for the rest.
+            if marks.ms.is_some() {
+                (marks.boxes, marks.points) = (from.boxes.clone(), from.points.clone());
+            }
+        }
+    });
+}
+
+impl AnimateView {
+    /// The frame on the stage, and those that are picked.
+    pub(super) fn chosen_cels<'a>(&self, reel: &'a Reel) -> impl Iterator<Item = &'a Cel> {
+        let others = self.picked.iter().copied().filter(|&frame| frame != self.frame);
+        others.chain([self.frame]).map(|frame| &reel.frames[frame])
+    }
+
+    pub(super) fn take_clipboard_keys(&mut self, ui: &Ui, reel: &Reel, desk: &mut Desk) {
+        let happened =
+            |is_it: fn(&Event) -> bool| widgets::has_keys(ui) && ui.input(|input| input.events.iter().any(is_it));
+        if happened(|event| *event == Event::Copy) {
+            self.clipboard = Some((reel.frames[self.frame].marks.clone(), self.selection.clone()));
+            // The system tells of a paste only while it holds some text.
+            ui.copy_text(format!("The marks of {}", desk.name(reel.frames[self.frame].sprite)));
+        }
+        if let Some((marks, chosen)) =
+            self.clipboard.as_ref().filter(|_| happened(|event| matches!(event, Event::Paste(_))))
+            && (reel.is_clip() || !matches!(chosen, Some(Mark::Box(..) | Mark::Point(..))))
+        {
+            self.chosen_cels(reel).for_each(|cel| copy(marks, chosen.as_ref(), cel, desk));
+        }
+    }
+
+    pub(super) fn copy_buttons(&self, ui: &mut Ui, reel: &Reel, desk: &mut Desk) {
+        let what = self.selection.as_ref().map_or("all marks", Mark::name);
+        widgets::section(ui, &format!("Copy {what:.24} to"), |_| ());
+        let all = 0..reel.frames.len();
+        let choices: [(_, _, &dyn Fn(usize) -> bool); 3] = [
+            ("Next frame", "Ctrl+C and Ctrl+V copy to any frame", &|frame| frame == self.frame + 1),
+            ("All frames", "Every frame of this clip", &|_| true),
+            ("Picked", "Pick frames in the timeline with Shift or Ctrl", &|frame| self.picked.contains(&frame)),
+        ];
+        ui.horizontal(|ui| {
+            for (name, help, is_target) in choices {
+                let targets = all.clone().filter(|&frame| frame != self.frame && is_target(frame));
+                let button = ui.add_enabled(targets.clone().next().is_some(), Button::new(name));
+                if button
+                    .accessible_name(format!("Copy to {}", name.to_lowercase()))
+                    .on_hover_text(help)
+                    .on_disabled_hover_text(help)
+                    .clicked()
+                {
+                    targets.for_each(|frame| {
+                        copy(&reel.frames[self.frame].marks, self.selection.as_ref(), &reel.frames[frame], desk)
+                    });
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,144 @@
+//! The frames that are being worked on, with their marks as they stand.
+
+use eframe::egui::Vec2;
+use marquetry_atlas::{Animation, Borders};
+use marquetry_compiler::{Marks, Markup};
+
+use crate::{document::Document, shown::ShownAtlas};
+
+/// By name, which outlasts a repack.
+#[derive(Clone, PartialEq)]
+pub(super) enum Subject {
+    Clip(String),
+    /// A sprite that is in no clip.
+    Still(String),
+}
+
+impl Subject {
+    /// The clips, and then the stills.
+    pub(super) fn all(shown: &ShownAtlas) -> impl Iterator<Item = Self> {
+        let clips = shown.atlas().animations.iter().filter(|animation| !animation.frames.is_empty());
+        let stills = shown.atlas().sprites.iter().zip(&shown.appearances).filter(|(_, clip)| clip.is_none());
+        clips
+            .map(|clip| Self::Clip(clip.name.clone()))
+            .chain(stills.map(|(sprite, _)| Self::Still(sprite.name.clone())))
+    }
+
+    pub(super) fn name(&self) -> &str {
+        let (Self::Clip(name) | Self::Still(name)) = self;
+        name
+    }
+
+    pub(super) fn animation<'a>(&self, shown: &'a ShownAtlas) -> Option<&'a Animation> {
+        matches!(self, Self::Clip(_)).then(|| shown.atlas().animation(self.name()))?
+    }
+
+    /// At least one, or None if the atlas no longer has it.
+    pub(super) fn sprites(&self, shown: &ShownAtlas) -> Option<Vec<usize>> {
+        match self {
+            Self::Still(name) => Some(vec![shown.index_of(name)?]),
+            Self::Clip(_) => {
+                let frames = Some(&self.animation(shown)?.frames).filter(|frames| !frames.is_empty())?;
+                frames.iter().map(|frame| shown.index_of(&frame.sprite)).collect()
+            }
+        }
+    }
+}
+
+pub(super) struct Reel {
+    pub(super) subject: Subject,
+    /// There is at least one.
+    pub(super) frames: Vec<Cel>,
+    /// Why it cannot be edited, if it cannot.
+    pub(super) lock: Option<String>,
+    /// That of the document that it was read from.
+    pub(super) revision: u64,
+}
+
+/// One frame, in the pixels of its source.
+pub(super) struct Cel {
+    pub(super) sprite: usize,
+    pub(super) canvas: Vec2,
+    pub(super) marks: Marks,
+    pub(super) is_edited: bool,
+}
+
+impl Reel {
+    pub(super) fn is_clip(&self) -> bool {
+        matches!(self.subject, Subject::Clip(_))
+    }
+}
+
+/// The atlas, and the document that its marks are kept in unless it was opened as it was built.
+pub(super) struct Desk<'a> {
+    pub(super) shown: &'a ShownAtlas,
+    pub(super) document: Option<&'a mut Document>,
+}
+
+impl<'a> Desk<'a> {
+    pub(super) fn revision(&self) -> u64 {
+        self.document.as_ref().map_or(0, |document| document.revision())
+    }
+
+    pub(super) fn name(&self, sprite: usize) -> &'a str {
+        &self.shown.atlas().sprites[sprite].name
+    }
+
+    pub(super) fn markup(&mut self, sprite: usize) -> Result<&Markup, String> {
+        let (preview, name) = (&self.shown.preview, self.name(sprite));
+        let document = self.document.as_mut().ok_or("This atlas is already built. Open its art to mark it up.")?;
+        document.markup(preview, name).map_err(|error| error.to_string())
+    }
+
+    /// `change` gets the sprite's name too.
+    pub(super) fn edit_markup(&mut self, sprite: usize, change: impl FnOnce(&mut Markup, &str)) {
+        let (preview, name) = (&self.shown.preview, self.name(sprite));
+        if let Some(document) = &mut self.document {
+            document.edit_markup(preview, name, |markup| change(markup, name));
+        }
+    }
+
+    pub(super) fn edit(&mut self, cel: &Cel, change: impl FnOnce(&mut Marks)) {
+        self.edit_markup(cel.sprite, |markup, name| {
+            if let Some(mut marks) = markup.marks(name) {
+                change(&mut marks);
+                markup.set_marks(name, &marks);
+            }
+        });
+    }
+
+    pub(super) fn reel(&mut self, subject: &Subject) -> Option<Reel> {
+        let (shown, mut lock) = (self.shown, None);
+        let animation = subject.animation(shown);
+        let cel = |(frame, sprite): (usize, usize)| {
+            let name = self.name(sprite);
+            let markup = if lock.is_some() { None } else { self.markup(sprite).map_err(|why| lock = Some(why)).ok() };
+            match markup.and_then(|markup| Some((markup.marks(name)?, markup.canvas(name)?, markup.is_edited(name)))) {
+                Some((marks, [width, height], is_edited)) => {
+                    Cel { sprite, canvas: Vec2::new(width as f32, height as f32), marks, is_edited }
+                }
+                None => {
+                    let mut marks =
+                        animation.map(|animation| Marks::of_frame(&animation.frames[frame])).unwrap_or_default();
+                    (marks.pivot, marks.borders) =
+                        (shown.atlas().sprites[sprite].pivot, shown.atlas().sprites[sprite].borders);
+                    Cel { sprite, canvas: shown.canvas(sprite), marks, is_edited: false }
+                }
+            }
+        };
+        let frames = subject.sprites(shown)?.into_iter().enumerate().map(cel).collect();
+        Some(Reel { subject: subject.clone(), frames, lock, revision: self.revision() })
+    }
+}
+
+impl Cel {
+    /// Whether its canvas has room for them.
+    pub(super) fn holds(&self, Borders { left, top, right, bottom }: Borders) -> bool {
+        (left + right) as f32 <= self.canvas.x && (top + bottom) as f32 <= self.canvas.y
+    }
+
+    /// Its pixels for each one of its sprite in the atlas, which may be a scaled variant.
+    pub(super) fn enlargement(&self, shown: &ShownAtlas) -> f32 {
+        if self.canvas == shown.canvas(self.sprite) { 1.0 } else { 1.0 / shown.scale() }
+    }
+}

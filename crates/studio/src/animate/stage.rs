@@ -1,0 +1,242 @@
+//! The frame at large, and the pointer on it.
+
+use eframe::egui::{
+    CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, emath::TSTransform, vec2,
+};
+use marquetry_gpu::sprites::{PointLight, SpriteList};
+
+use super::{
+    AnimateView,
+    mark::{Grip, Mark},
+    overlay,
+    reel::{Cel, Desk, Reel},
+    tools::Tool,
+};
+use crate::{
+    graphics::{Graphics, placed},
+    shown::ShownAtlas,
+    ui::{pan_zoom::PanZoom, widgets},
+};
+
+const ONION_TINTS: [(isize, [f32; 4]); 2] = [(-1, [1.0, 0.35, 0.3, 0.4]), (1, [0.35, 0.65, 1.0, 0.4])];
+const AMBIENT: [f32; 3] = [0.06, 0.07, 0.1];
+const LAMP_COLOR: [f32; 3] = [1.7, 1.55, 1.3];
+/// In sides of the canvas.
+const LAMP_REACH: f32 = 1.6;
+/// How long an event's name shows, in seconds.
+const ANNOUNCED: f64 = 0.8;
+const MAX_ANNOUNCED: usize = 6;
+
+pub(crate) struct Stage {
+    pub(super) view: PanZoom,
+    pub(super) tool: Tool,
+    pub(super) shows_marks: bool,
+    pub(super) shows_onion: bool,
+    pub(super) is_lit: bool,
+    /// From the canvas's pixels to the window, as it was last drawn.
+    pub(crate) to_window: TSTransform,
+    /// In fractions of the canvas.
+    lamp: Vec2,
+    drag: Option<Drag>,
+    /// The events that have just fired, and when.
+    announced: Vec<(String, f64)>,
+}
+
+enum Drag {
+    View,
+    Lamp,
+    /// With where it and the pointer were at first, on the canvas, and the sprite that it is on.
+    Mark {
+        mark: Mark,
+        grip: Grip,
+        rect: Rect,
+        from: Pos2,
+        sprite: usize,
+    },
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            view: PanZoom::default(),
+            tool: Tool::Select,
+            shows_marks: true,
+            shows_onion: false,
+            is_lit: false,
+            to_window: TSTransform::IDENTITY,
+            lamp: vec2(0.2, 0.2),
+            drag: None,
+            announced: Vec::new(),
+        }
+    }
+}
+
+impl Stage {
+    pub(super) fn announce(&mut self, events: Vec<String>, now: f64) {
+        self.announced.extend(events.into_iter().map(|event| (event, now)));
+        self.announced.drain(..self.announced.len().saturating_sub(MAX_ANNOUNCED));
+    }
+
+    fn lamp_in_window(&self, bounds: Rect) -> Option<Pos2> {
+        self.is_lit.then(|| self.to_window * bounds.lerp_inside(self.lamp))
+    }
+
+    /// The selected mark goes first, then points and edges, then the smallest box.
+    fn grip_at(&self, pointer: Pos2, cel: &Cel, selection: Option<&Mark>) -> Option<(Mark, Grip)> {
+        let held = Mark::all(&cel.marks).filter(|_| self.shows_marks).filter_map(|mark| {
+            let rect = self.to_window * mark.rect(cel)?;
+            let is_on_canvas = (self.to_window * canvas_of(cel)).expand(8.0).contains(pointer);
+            let grip = mark.grip(rect, pointer).filter(|_| mark != Mark::Borders || is_on_canvas)?;
+            let is_precise = mark.is_point() || grip != Grip::WHOLE;
+            Some(((!mark.is_point(), !is_precise, Some(&mark) != selection, rect.area() as u64), mark, grip))
+        });
+        held.min_by_key(|(rank, ..)| *rank).map(|(_, mark, grip)| (mark, grip))
+    }
+
+    fn fill<'a>(
+        &self,
+        list: &mut SpriteList<'a>,
+        shown: &'a ShownAtlas,
+        cels: impl Iterator<Item = (&'a Cel, Vec2, Option<[f32; 4]>)>,
+    ) {
+        for (cel, offset, tint) in cels {
+            let zoom = self.to_window.scaling * cel.enlargement(shown);
+            let sprite = shown
+                .sprites
+                .sprite_at(cel.sprite)
+                .map(|sprite| placed(sprite, self.to_window * offset.to_pos2(), zoom));
+            list.extend(sprite.map(|sprite| tint.map_or(sprite, |tint| sprite.tinted(tint).unlit())));
+        }
+    }
+}
+
+fn canvas_of(cel: &Cel) -> Rect {
+    Rect::from_min_size(Pos2::ZERO, cel.canvas)
+}
+
+/// How far a frame has to move for its pivot to lie on another.
+fn offset(cel: &Cel, anchor: Option<[f32; 2]>) -> Vec2 {
+    anchor.zip(cel.marks.pivot).map_or(Vec2::ZERO, |(anchor, pivot)| Vec2::from(anchor) - Vec2::from(pivot))
+}
+
+impl AnimateView {
+    pub(super) fn show_stage(&mut self, ui: &mut Ui, graphics: &mut Graphics, reel: &Reel, desk: &mut Desk) {
+        let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
+        let (cel, shown) = (&reel.frames[self.frame], desk.shown);
+        let bounds = reel.frames.iter().map(canvas_of).fold(canvas_of(cel), Rect::union);
+        self.stage.to_window = self.stage.view.navigate(ui, &canvas, bounds);
+        let hovered = self.take_pointer(&canvas, reel, bounds, desk);
+
+        // While it plays, frames go by their pivots. While it is edited, the canvas has to hold still.
+        let anchor = self.playback.as_ref().map_or(cel.marks.pivot, |playback| playback.anchor);
+        let (stage, count) = (&mut self.stage, reel.frames.len() as isize);
+        let to_window = stage.to_window * TSTransform::from_translation(offset(cel, anchor));
+        graphics.checkerboard(&painter, to_window * canvas_of(cel));
+        let ghosts = ONION_TINTS
+            .into_iter()
+            .filter(|_| stage.shows_onion && count > 1)
+            .map(|(step, tint)| (&reel.frames[(self.frame as isize + step).rem_euclid(count) as usize], Some(tint)));
+        let cels = ghosts.chain([(cel, None)]).map(|(cel, tint)| (cel, offset(cel, anchor), tint));
+        graphics.sprites("stage", ui, canvas.rect, |list| {
+            stage.fill(list, shown, cels);
+            if let Some(lamp) = stage.lamp_in_window(bounds) {
+                list.set_ambient(AMBIENT);
+                list.add_light(PointLight::new(
+                    lamp.into(),
+                    LAMP_REACH * (to_window * bounds).size().max_elem(),
+                    LAMP_COLOR,
+                ));
+            }
+        });
+
+        if stage.shows_marks {
+            overlay::marks(&painter, to_window, cel, self.selection.as_ref(), hovered.as_ref());
+        }
+        stage.lamp_in_window(bounds).into_iter().for_each(|lamp| overlay::lamp(&painter, lamp));
+        let now = ui.input(|input| input.time);
+        stage.announced.retain(|(_, fired)| now - fired < ANNOUNCED);
+        for (row, (event, fired)) in stage.announced.iter().enumerate() {
+            overlay::event(
+                &painter,
+                canvas.rect.min + vec2(14.0, 14.0 + 26.0 * row as f32),
+                event,
+                1.0 - ((now - fired) / ANNOUNCED) as f32,
+            );
+            ui.request_repaint();
+        }
+        widgets::hint(ui, reel.lock.as_deref().unwrap_or(stage.tool.hint()));
+    }
+
+    /// Returns the mark under the pointer.
+    fn take_pointer(&mut self, canvas: &Response, reel: &Reel, bounds: Rect, desk: &mut Desk) -> Option<Mark> {
+        let cel = &reel.frames[self.frame];
+        let (origin, latest) = canvas.ctx.input(|input| (input.pointer.press_origin(), input.pointer.interact_pos()));
+        if let Some(origin) =
+            origin.or(latest).filter(|_| canvas.drag_started_by(PointerButton::Primary) || canvas.clicked())
+        {
+            self.stage.drag = Some(self.begin_drag(origin, reel, bounds));
+        }
+
+        let on_canvas = latest.map(|pointer| self.stage.to_window.inverse() * pointer);
+        match (&self.stage.drag, on_canvas) {
+            (Some(Drag::View), _) => self.stage.view.pan(canvas.drag_delta()),
+            (Some(Drag::Lamp), Some(pointer)) => {
+                self.stage.lamp = (pointer - bounds.min) / bounds.size().max(Vec2::splat(1.0))
+            }
+            (Some(Drag::Mark { mark, grip, rect, from, sprite }), Some(pointer)) if *sprite == cel.sprite => {
+                // A click places a point, but draws no box and moves nothing.
+                let is_placed = self.stage.tool != Tool::Select && mark.is_point();
+                let dragged = grip.dragged(*rect, mark.snapped(pointer - *from));
+                if is_placed || !canvas.clicked() && mark.rect(cel) != Some(dragged) {
+                    desk.edit(cel, |marks| mark.set(marks, dragged, cel.canvas));
+                }
+                self.selection = Some(mark.clone());
+                canvas.ctx.set_cursor_icon(grip.cursor());
+            }
+            _ => {}
+        }
+        if !canvas.dragged()
+            && self.stage.drag.take().is_some()
+            && (canvas.drag_stopped() || self.selection.as_ref().is_some_and(Mark::is_point))
+        {
+            self.stage.tool = Tool::Select;
+        }
+
+        let pointer = canvas.hover_pos().filter(|_| self.stage.drag.is_none())?;
+        let (mark, cursor) = match self.stage.grip_at(pointer, cel, self.selection.as_ref()) {
+            _ if self.is_on_lamp(pointer, bounds) => (None, CursorIcon::Grab),
+            _ if self.stage.tool != Tool::Select => (None, CursorIcon::Crosshair),
+            Some((mark, grip)) if reel.lock.is_none() => (Some(mark), grip.cursor()),
+            _ => (None, CursorIcon::Default),
+        };
+        canvas.ctx.set_cursor_icon(cursor);
+        mark
+    }
+
+    fn is_on_lamp(&self, pointer: Pos2, bounds: Rect) -> bool {
+        self.stage.lamp_in_window(bounds).is_some_and(|lamp| lamp.distance(pointer) <= overlay::LAMP_RADIUS)
+    }
+
+    fn begin_drag(&mut self, pointer: Pos2, reel: &Reel, bounds: Rect) -> Drag {
+        let (cel, from) = (&reel.frames[self.frame], self.stage.to_window.inverse() * pointer);
+        if self.is_on_lamp(pointer, bounds) {
+            return Drag::Lamp;
+        }
+        let drag = match self.stage.tool.mark(&cel.marks) {
+            Some(mark) => {
+                let (from, grip) =
+                    (mark.snapped(from.to_vec2()).to_pos2(), if mark.is_point() { Grip::WHOLE } else { Grip::CORNER });
+                Some(Drag::Mark { mark, grip, rect: Rect::from_pos(from), from, sprite: cel.sprite })
+            }
+            None => {
+                let held =
+                    self.stage.grip_at(pointer, cel, self.selection.take().as_ref()).filter(|_| reel.lock.is_none());
+                held.and_then(|(mark, grip)| {
+                    Some(Drag::Mark { rect: mark.rect(cel)?, mark, grip, from, sprite: cel.sprite })
+                })
+            }
+        };
+        drag.inspect(|_| self.playback = None).unwrap_or(Drag::View)
+    }
+}

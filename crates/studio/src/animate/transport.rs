@@ -1,0 +1,160 @@
+//! Playing, stepping and trying a switch, by button and by key.
+
+use std::time::Duration;
+
+use eframe::egui::{Align, Button, ComboBox, DragValue, Key, Layout, RichText, Ui};
+use marquetry_atlas::{Direction, Switch};
+
+use super::{
+    AnimateView,
+    playback::Playback,
+    reel::{Desk, Reel, Subject},
+};
+use crate::ui::{icons::Icon, theme, widgets};
+
+const MOMENTS: [(Switch, &str); 3] =
+    [(Switch::NextFrame, "at the next frame"), (Switch::Now, "at once"), (Switch::ClipEnd, "at the clip's end")];
+/// A window that was hidden does not play all that it missed.
+const LONGEST_STEP: f32 = 0.25;
+
+/// How clips are tried out. None of it is saved.
+pub(super) struct Trial {
+    speed: f32,
+    target: Option<String>,
+    /// One of `MOMENTS`.
+    moment: usize,
+    in_phase: bool,
+}
+
+impl Default for Trial {
+    fn default() -> Self {
+        Self { speed: 1.0, target: None, moment: 0, in_phase: false }
+    }
+}
+
+impl AnimateView {
+    pub(super) fn advance(&mut self, ui: &Ui) {
+        let Some(playback) = &mut self.playback else { return };
+        let (now, elapsed) = ui.input(|input| (input.time, input.stable_dt.min(LONGEST_STEP)));
+        self.stage.announce(playback.advance(Duration::from_secs_f32(elapsed), self.trial.speed), now);
+        let is_finished = playback.is_finished();
+        if let Some((subject, frame)) = playback.pose() {
+            self.frame = frame;
+            if self.subject.as_ref() != Some(&subject) {
+                // So that the same button switches back.
+                self.trial.target = self.subject.replace(subject).map(|left| left.name().into());
+                (self.reel, self.followed) = (None, None);
+                self.picked.clear();
+            }
+        }
+        self.playback.take_if(|_| is_finished);
+        ui.request_repaint();
+    }
+
+    fn toggle_playing(&mut self, ui: &Ui, reel: &Reel, desk: &Desk) {
+        self.playback = self.playback.is_none().then(|| Playback::new(reel, self.frame, desk)).flatten();
+        ui.request_repaint();
+    }
+
+    fn step(&mut self, by: isize, reel: &Reel) {
+        self.stop_at((self.frame as isize + by).rem_euclid(reel.frames.len() as isize) as usize);
+    }
+
+    pub(super) fn take_keys(&mut self, ui: &Ui, reel: &Reel, desk: &mut Desk) {
+        let pressed = |keys: &[Key]| keys.iter().any(|&key| widgets::pressed(ui, key));
+        if pressed(&[Key::Space]) {
+            self.toggle_playing(ui, reel, desk);
+        }
+        for (keys, by) in [([Key::ArrowLeft, Key::Comma], -1), ([Key::ArrowRight, Key::Period], 1)] {
+            pressed(&keys).then(|| self.step(by, reel));
+        }
+        for (key, frame) in [(Key::Home, 0), (Key::End, reel.frames.len() - 1)] {
+            pressed(&[key]).then(|| self.stop_at(frame));
+        }
+        if pressed(&[Key::Delete, Key::Backspace])
+            && let Some(mark) = self.selection.take()
+        {
+            desk.edit(&reel.frames[self.frame], |marks| mark.remove(marks));
+        }
+        self.take_clipboard_keys(ui, reel, desk);
+    }
+
+    pub(super) fn transport(&mut self, ui: &mut Ui, reel: &Reel, desk: &mut Desk) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let mut button = |icon, name: &str, keys: &str| {
+                widgets::icon_button(ui, icon, name, false).on_hover_text(format!("{name}  ({keys})")).clicked()
+            };
+            let (icon, name) = if self.playback.is_some() { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            let clicks = [
+                button(Icon::Previous, "Previous frame", "Left"),
+                button(icon, name, "Space"),
+                button(Icon::Next, "Next frame", "Right"),
+            ];
+            match clicks {
+                [true, ..] => self.step(-1, reel),
+                [_, true, _] => self.toggle_playing(ui, reel, desk),
+                [.., true] => self.step(1, reel),
+                _ => {}
+            }
+            let speed = DragValue::new(&mut self.trial.speed).range(0.05..=8.0).speed(0.01).max_decimals(2).suffix("×");
+            ui.add(speed).accessible_name("Speed").on_hover_text("The speed of this preview");
+            ui.add_space(6.0);
+            ui.weak(timing(reel, desk));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.switcher(ui, reel, desk));
+        });
+    }
+
+    fn switcher(&mut self, ui: &mut Ui, reel: &Reel, desk: &mut Desk) {
+        let clips =
+            desk.shown.atlas().animations.iter().map(|clip| &clip.name).filter(|&name| name != reel.subject.name());
+        let chosen = clips.clone().find(|&name| Some(name) == self.trial.target.as_ref()).or(clips.clone().next());
+        let Some(target) = chosen.cloned() else { return };
+
+        let trial = &mut self.trial;
+        let options = eframe::egui::containers::menu::MenuConfig::new()
+            .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
+        eframe::egui::containers::menu::MenuButton::new("When").config(options).ui(ui, |ui| {
+            for (index, (_, name)) in MOMENTS.into_iter().enumerate() {
+                ui.radio_value(&mut trial.moment, index, name);
+            }
+            ui.separator();
+            ui.checkbox(&mut trial.in_phase, "In phase")
+                .on_hover_text("Enter as far through as this clip is, as from a walk to a run");
+        });
+        let list = ComboBox::from_id_salt("target").width(130.0).truncate().selected_text(&target).show_ui(ui, |ui| {
+            for name in clips {
+                ui.selectable_label(*name == target, name).clicked().then(|| trial.target = Some(name.clone()));
+            }
+        });
+        list.response.accessible_name("Clip to switch to");
+
+        let is_waiting = self.playback.as_ref().is_some_and(Playback::is_waiting);
+        let label = RichText::new("Switch to").color(if is_waiting { theme::ACCENT } else { theme::TEXT });
+        let help = format!("Play this clip, and change to that one {}, as a game would", MOMENTS[trial.moment].1);
+        if ui.add(Button::new(label)).on_hover_text(help).clicked()
+            && let Some(next) = desk.reel(&Subject::Clip(target))
+        {
+            let playing = self.playback.take().or_else(|| Playback::new(reel, self.frame, desk));
+            self.playback =
+                playing.and_then(|it| it.switching([reel, &next], MOMENTS[trial.moment].0, trial.in_phase, desk));
+            ui.request_repaint();
+        }
+    }
+}
+
+fn timing(reel: &Reel, desk: &Desk) -> String {
+    let Some(animation) = reel.subject.animation(desk.shown) else { return String::new() };
+    let ms: u64 = reel.frames.iter().flat_map(|cel| cel.marks.ms).map(u64::from).sum();
+    let direction = match animation.direction {
+        Direction::Forward => "",
+        Direction::Reverse => ", in reverse",
+        Direction::PingPong | Direction::PingPongReverse => ", ping-pong",
+    };
+    let passes = match animation.repeat {
+        0 => "loops".into(),
+        1 => "once".into(),
+        passes => format!("{passes} times"),
+    };
+    format!("{:.2} s, {passes}{direction}", ms as f64 / 1000.0)
+}

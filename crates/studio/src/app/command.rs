@@ -1,0 +1,59 @@
+//! What the user can ask of the window as a whole, and the keys for it.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+use crate::workspace::Tab;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Command {
+    PickFile,
+    PickFolder,
+    Open(PathBuf),
+    Save,
+    Publish,
+    Undo,
+    Redo,
+    Rebuild,
+    Show(Tab),
+    Quit,
+}
+
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// Those with Shift come first, since the same key without it would match too.
+const SHORTCUTS: [(Modifiers, Key, Command); 11] = [
+    (SHIFTED, Key::O, Command::PickFolder),
+    (SHIFTED, Key::Z, Command::Redo),
+    (Modifiers::COMMAND, Key::O, Command::PickFile),
+    (Modifiers::COMMAND, Key::S, Command::Save),
+    (Modifiers::COMMAND, Key::B, Command::Publish),
+    (Modifiers::COMMAND, Key::Z, Command::Undo),
+    (Modifiers::COMMAND, Key::Y, Command::Redo),
+    (Modifiers::COMMAND, Key::Q, Command::Quit),
+    (Modifiers::COMMAND, Key::Num1, Command::Show(Tab::Pack)),
+    (Modifiers::COMMAND, Key::Num2, Command::Show(Tab::Animate)),
+    (Modifiers::NONE, Key::F5, Command::Rebuild),
+];
+
+impl Command {
+    /// Its keys as this system writes them.
+    pub(super) fn keys(&self, context: &Context) -> String {
+        let found = SHORTCUTS.into_iter().find(|(.., command)| command == self);
+        found.map(|(held, key, _)| context.format_shortcut(&KeyboardShortcut::new(held, key))).unwrap_or_default()
+    }
+}
+
+/// The shortcuts that were pressed, and the file that was dropped.
+pub(super) fn from_input(context: &Context) -> Vec<Command> {
+    // A text field has its own history.
+    let is_typing = context.text_edit_focused();
+    let offered =
+        SHORTCUTS.into_iter().filter(|(.., command)| !is_typing || !matches!(command, Command::Undo | Command::Redo));
+    context.input_mut(|input| {
+        let dropped = input.raw.dropped_files.first().map(|file| Command::Open(file.path().into()));
+        let pressed = offered.filter(|&(held, key, _)| input.consume_key(held, key));
+        pressed.map(|(.., command)| command).chain(dropped).collect()
+    })
+}

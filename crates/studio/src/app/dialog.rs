@@ -1,0 +1,85 @@
+//! The questions that are asked before work could be lost.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Align, Context, Frame, Id, Layout, Modal, RichText};
+
+use super::Studio;
+use crate::ui::{text::file_name, theme, widgets};
+
+const MAX_LISTED: usize = 6;
+
+pub(super) enum Dialog {
+    /// These files have edits.
+    Unsaved(Vec<PathBuf>, Then),
+    /// Another program has changed these files.
+    Conflict(Vec<PathBuf>, Then),
+}
+
+/// What follows once the work is safe.
+pub(super) enum Then {
+    Stay,
+    Publish,
+    Open(PathBuf),
+    Quit,
+}
+
+enum Answer {
+    Yes,
+    No,
+    Cancel,
+}
+
+impl Studio {
+    pub(super) fn show_dialog(&mut self, context: &Context) {
+        let Some(dialog) = self.dialog.take() else { return };
+        match (ask(&dialog, context), dialog) {
+            (None, dialog) => self.dialog = Some(dialog),
+            (Some(Answer::Cancel), _) => {}
+            (Some(Answer::Yes), Dialog::Unsaved(_, then)) => self.save(then, context),
+            (Some(Answer::Yes), Dialog::Conflict(_, then)) => self.overwrite(then, context),
+            (Some(Answer::No), Dialog::Unsaved(_, then) | Dialog::Conflict(_, then)) => self.proceed(then, context),
+        }
+    }
+}
+
+fn ask(dialog: &Dialog, context: &Context) -> Option<Answer> {
+    let (title, text, files, yes, no) = match dialog {
+        Dialog::Unsaved(files, _) => (
+            "Save your changes?",
+            "These files have changes that are not saved:",
+            files,
+            "Save changes",
+            Some("Don't save"),
+        ),
+        Dialog::Conflict(files, _) => (
+            "Replace the newer files?",
+            "Another program has changed these since they were opened:",
+            files,
+            "Replace",
+            None,
+        ),
+    };
+    let frame = Frame::popup(&context.global_style()).inner_margin(20);
+    let modal = Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
+        ui.set_width(380.0);
+        ui.heading(title);
+        ui.add_space(6.0);
+        ui.label(text);
+        for file in files.iter().take(MAX_LISTED) {
+            ui.label(RichText::new(file_name(file)).color(theme::ACCENT));
+        }
+        if files.len() > MAX_LISTED {
+            ui.weak(format!("and {} more", files.len() - MAX_LISTED));
+        }
+        ui.add_space(12.0);
+        let buttons = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let yes = ui.add(widgets::primary(yes)).clicked().then_some(Answer::Yes);
+            let cancel = ui.button("Cancel").clicked().then_some(Answer::Cancel);
+            yes.or(cancel).or(no.filter(|no| ui.button(*no).clicked()).map(|_| Answer::No))
+        });
+        buttons.inner
+    });
+    let is_dismissed = modal.should_close();
+    modal.inner.or(is_dismissed.then_some(Answer::Cancel))
+}

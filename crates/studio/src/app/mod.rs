@@ -1,0 +1,219 @@
+//! The window as a whole: opening, saving, publishing and closing.
+
+mod bar;
+mod command;
+mod dialog;
+mod status;
+mod welcome;
+
+use std::path::PathBuf;
+
+use command::Command;
+use dialog::{Dialog, Then};
+use eframe::egui::{Context, Ui, ViewportCommand};
+
+use crate::{
+    document::Document,
+    graphics::Graphics,
+    ui::{text::count, theme},
+    worker::Worker,
+    workspace::{ATLAS_EXTENSIONS, Source, Workspace},
+};
+
+pub(crate) const NAME: &str = "Marquetry Studio";
+const SOURCE_EXTENSIONS: [&str; 13] =
+    ["aseprite", "ase", "png", "gif", "webp", "jpg", "jpeg", "bmp", "tga", "glb", "gltf", "vrm", "toml"];
+
+pub(crate) struct Studio {
+    pub(crate) graphics: Graphics,
+    pub(crate) workspace: Option<Workspace>,
+    picker: Worker<Option<PathBuf>>,
+    opener: Worker<Source>,
+    /// Gives the number of files that it changed.
+    publisher: Worker<usize>,
+    dialog: Option<Dialog>,
+    /// Why the last command failed, until it is dismissed.
+    error: Option<String>,
+    /// What the last command did.
+    report: Option<String>,
+    shows_notes: bool,
+    /// Commands wait for the end of the frame, so that a field that is being typed in has had its say.
+    commands: Vec<Command>,
+    may_close: bool,
+    title: String,
+}
+
+impl Studio {
+    pub(crate) fn new(context: &Context, graphics: Graphics, path: Option<PathBuf>) -> Self {
+        theme::apply(context);
+        Self {
+            graphics,
+            workspace: None,
+            picker: Worker::new(context),
+            opener: Worker::new(context),
+            publisher: Worker::new(context),
+            dialog: None,
+            error: None,
+            report: None,
+            shows_notes: false,
+            commands: Vec::from_iter(path.map(Command::Open)),
+            may_close: false,
+            title: NAME.into(),
+        }
+    }
+
+    /// Closing goes through [`Command::Quit`], which may ask first. This runs even while the window is hidden.
+    pub(crate) fn guard_closing(&mut self, context: &Context) {
+        let has_work = self.unsaved().next().is_some() || context.text_edit_focused();
+        if context.input(|input| input.viewport().close_requested()) && has_work && !self.may_close {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.commands.push(Command::Quit);
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        self.take_results(context);
+        if self.dialog.is_none() {
+            self.commands.extend(command::from_input(context));
+        }
+        if !self.commands.is_empty() {
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
+
+        self.show_bar(ui);
+        self.show_status(ui);
+        self.show_errors(ui);
+        match &mut self.workspace {
+            Some(workspace) => workspace.show(ui, &mut self.graphics),
+            None => self.commands.extend(welcome::show(ui)),
+        }
+        welcome::show_drop_hint(context);
+        self.show_dialog(context);
+
+        if let Some(document) = self.document().filter(|_| !context.input(|input| input.pointer.any_down())) {
+            document.end_step();
+        }
+        for command in std::mem::take(&mut self.commands) {
+            self.run(command, context);
+            context.request_repaint();
+        }
+        self.workspace.iter_mut().for_each(Workspace::update);
+        self.retitle(context);
+    }
+
+    fn document(&mut self) -> Option<&mut Document> {
+        self.workspace.as_mut()?.source.document()
+    }
+
+    fn unsaved(&mut self) -> impl Iterator<Item = &std::path::Path> {
+        self.document().into_iter().flat_map(|document| document.unsaved())
+    }
+
+    fn take_results(&mut self, context: &Context) {
+        self.commands.extend(self.picker.poll().and_then(Result::ok).flatten().map(Command::Open));
+        match self.opener.poll() {
+            Some(Ok(source)) => {
+                self.workspace = Some(Workspace::new(source, context, self.graphics.uploader.clone()));
+                (self.error, self.report) = (None, None);
+            }
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
+        }
+        match self.publisher.poll() {
+            Some(Ok(0)) => self.report = Some("Published: everything was up to date".into()),
+            Some(Ok(changed)) => self.report = Some(format!("Published {}", count(changed, "file"))),
+            Some(Err(error)) => (self.error, self.report) = (Some(error), None),
+            None => {}
+        }
+        self.workspace.iter_mut().for_each(Workspace::update);
+    }
+
+    fn run(&mut self, command: Command, context: &Context) {
+        self.report = None;
+        match command {
+            Command::PickFile => self.picker.start(|_| {
+                let extensions = [&SOURCE_EXTENSIONS[..], &ATLAS_EXTENSIONS].concat();
+                let dialog = rfd::FileDialog::new().add_filter("Art, models, atlases and projects", &extensions);
+                Ok(dialog.add_filter("All files", &["*"]).pick_file())
+            }),
+            Command::PickFolder => self.picker.start(|_| Ok(rfd::FileDialog::new().pick_folder())),
+            Command::Open(path) => self.leave(Then::Open(path), context),
+            Command::Quit => self.leave(Then::Quit, context),
+            Command::Save => self.save(Then::Stay, context),
+            Command::Publish => self.save(Then::Publish, context),
+            Command::Undo => self.workspace.iter_mut().for_each(|workspace| workspace.travel(true)),
+            Command::Redo => self.workspace.iter_mut().for_each(|workspace| workspace.travel(false)),
+            Command::Rebuild => self.workspace.iter_mut().for_each(Workspace::rebuild),
+            Command::Show(tab) => self.workspace.iter_mut().for_each(|workspace| workspace.switch_to(tab)),
+        }
+    }
+
+    fn leave(&mut self, then: Then, context: &Context) {
+        let files: Vec<PathBuf> = self.unsaved().map(Into::into).collect();
+        if files.is_empty() { self.proceed(then, context) } else { self.dialog = Some(Dialog::Unsaved(files, then)) }
+    }
+
+    fn save(&mut self, then: Then, context: &Context) {
+        let files = self.document().map(|document| document.conflicts()).unwrap_or_default();
+        if files.is_empty() { self.overwrite(then, context) } else { self.dialog = Some(Dialog::Conflict(files, then)) }
+    }
+
+    fn overwrite(&mut self, then: Then, context: &Context) {
+        match self.document().map(Document::save) {
+            Some(Ok(())) => {
+                (self.error, self.report) = (None, Some("Saved".into()));
+                self.proceed(then, context);
+            }
+            Some(Err(error)) => self.error = Some(error.to_string()),
+            None => {}
+        }
+    }
+
+    fn proceed(&mut self, then: Then, context: &Context) {
+        match then {
+            Then::Stay => {}
+            Then::Open(path) => self.opener.start(move |_| Source::open(&path)),
+            Then::Publish => self.publish(),
+            Then::Quit => {
+                self.may_close = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    /// Builds the saved project, as `marquetry build` does.
+    fn publish(&mut self) {
+        let Some(path) = self.document().map(|document| document.project().path().to_owned()) else { return };
+        self.publisher.start(move |ticket| {
+            let (mut changed, mut failures) = (0, Vec::new());
+            for job in marquetry_compiler::Project::open(path)?.jobs() {
+                match job.build(ticket) {
+                    Ok(built) => changed += built.changed.len(),
+                    Err(error) => failures.push(format!("{} was not built: {error}", job.output().display())),
+                }
+            }
+            if failures.is_empty() { Ok(changed) } else { Err(failures.join("\n").into()) }
+        });
+    }
+
+    fn retitle(&mut self, context: &Context) {
+        let mark = if self.unsaved().next().is_some() { "*" } else { "" };
+        if !mark.is_empty() {
+            self.report = None;
+        }
+        let open = self.workspace.as_ref().map(|workspace| bar::name_of(&workspace.source));
+        let title = open.map_or(NAME.into(), |open| format!("{open}{mark} – {NAME}"));
+        if title != self.title {
+            self.title.clone_from(&title);
+            context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn is_busy(&self) -> bool {
+        let is_working = self.opener.ticket().or(self.publisher.ticket()).is_some();
+        is_working || !self.commands.is_empty() || self.workspace.as_ref().is_some_and(Workspace::is_busy)
+    }
+}

@@ -1,0 +1,147 @@
+//! How things stand: errors above the work, and progress, figures and notes below it.
+
+use std::{path::MAIN_SEPARATOR, time::Duration};
+
+use eframe::egui::{Align, Button, Frame, Label, Layout, Margin, Panel, ProgressBar, RichText, ScrollArea, Ui};
+
+use super::{Command, Studio};
+use crate::{
+    shown::Shown,
+    ui::{
+        icons::Icon,
+        text::{bytes, count},
+        theme, widgets,
+    },
+    worker::Ticket,
+    workspace::Workspace,
+};
+
+/// How often progress is looked at.
+const TICK: Duration = Duration::from_millis(100);
+/// An error may name thousands of files.
+const MAX_ERROR_LINES: usize = 200;
+
+impl Workspace {
+    /// Paths are shown from the folder of what is open.
+    fn shortened(&self, message: &str) -> String {
+        let folder = self.source.path().parent().filter(|folder| folder.parent().is_some());
+        folder.map_or(message.into(), |folder| message.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), ""))
+    }
+
+    fn notes(&self) -> impl Iterator<Item = &String> {
+        self.shown.iter().flat_map(Shown::notes).chain(&self.unwatched)
+    }
+}
+
+impl Studio {
+    pub(super) fn show_errors(&mut self, ui: &mut Ui) {
+        if self.error.as_ref().is_some_and(|error| banner(ui, "command error", error, None)) {
+            self.error = None;
+        }
+        if let Some((workspace, error)) = self.workspace.as_ref().and_then(|it| Some((it, it.error.as_ref()?))) {
+            let aside = if workspace.shown.is_some() { "The last good result is shown." } else { "" };
+            banner(ui, "job error", &workspace.shortened(error), Some(aside));
+        }
+    }
+
+    pub(super) fn show_status(&mut self, ui: &mut Ui) {
+        Panel::bottom("status").frame(theme::bar().inner_margin(Margin::symmetric(12, 0))).exact_size(30.0).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().button_padding.y = 1.0;
+                ui.spacing_mut().interact_size.y = 20.0;
+                ui.horizontal_centered(|ui| {
+                    self.activity(ui);
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        let notes = self.workspace.as_ref().map_or(0, |workspace| workspace.notes().count());
+                        let label = RichText::new(count(notes, "note")).color(theme::ACCENT);
+                        self.shows_notes ^= notes > 0 && ui.add(Button::selectable(self.shows_notes, label)).clicked();
+                        self.report.iter().for_each(|report| _ = ui.label(RichText::new(report).color(theme::GOOD)));
+                    });
+                });
+            },
+        );
+        if let Some(workspace) = self.workspace.as_ref().filter(|it| self.shows_notes && it.notes().next().is_some()) {
+            Panel::bottom("notes").frame(theme::panel()).show(ui, |ui| {
+                ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).auto_shrink([false, true]).show(
+                    ui,
+                    |ui| {
+                        workspace
+                            .notes()
+                            .take(MAX_ERROR_LINES)
+                            .for_each(|note| _ = ui.label(workspace.shortened(note)));
+                    },
+                );
+            });
+        }
+    }
+
+    fn activity(&mut self, ui: &mut Ui) {
+        if let Some(ticket) = self.opener.ticket() {
+            return progress(ui, "Opening", ticket).then(|| self.opener.cancel()).unwrap_or_default();
+        }
+        if let Some(ticket) = self.publisher.ticket() {
+            return progress(ui, "Publishing", ticket).then(|| self.publisher.cancel()).unwrap_or_default();
+        }
+        let Some(workspace) = &mut self.workspace else { return };
+        if let Some(ticket) = workspace.builder.ticket() {
+            progress(ui, "Building", ticket).then(|| workspace.cancel());
+        } else if workspace.was_cancelled {
+            ui.label(RichText::new("Cancelled, so this may be out of date.").color(theme::ACCENT));
+            self.commands.extend(ui.button("Build again").clicked().then_some(Command::Rebuild));
+        } else if let Some(shown) = &workspace.shown {
+            ui.weak(figures(shown).join("   ·   "));
+        }
+    }
+}
+
+/// Returns whether the task should be cancelled.
+fn progress(ui: &mut Ui, activity: &str, ticket: &Ticket) -> bool {
+    ui.ctx().request_repaint_after(TICK);
+    let is_cancelled = ui.button("Cancel").clicked();
+    let (stage, share) = ticket.stage().unzip();
+    // A stage of one step shows that it is alive by filling the bar again and again.
+    let share = share.flatten().unwrap_or_else(|| ui.input(|input| input.time / 2.0).fract() as f32);
+    ui.add(ProgressBar::new(share).desired_width(160.0).desired_height(6.0).fill(theme::ACCENT))
+        .accessible_name(activity);
+    ui.label(
+        stage.map_or(format!("{activity}…"), |stage| format!("{activity}: {}…", stage.to_string().to_lowercase())),
+    );
+    is_cancelled
+}
+
+fn figures(shown: &Shown) -> Vec<String> {
+    match shown {
+        Shown::Atlas(shown) => {
+            let summary = &shown.preview.summary;
+            vec![
+                count(summary.sprites, "sprite"),
+                count(summary.animations, "animation"),
+                count(summary.pages.len(), "page"),
+                format!("{:.0}% occupied", 100.0 * summary.occupancy),
+                format!("{} on the GPU", bytes(summary.gpu_bytes)),
+            ]
+        }
+        Shown::Model(shown) => {
+            let cost = shown.summary.after;
+            vec![count(cost.draws, "draw call"), count(cost.triangles, "triangle"), bytes(cost.bytes)]
+        }
+    }
+}
+
+/// One with no `aside` can be dismissed. Returns whether it was.
+fn banner(ui: &mut Ui, id: &str, message: &str, aside: Option<&str>) -> bool {
+    let frame = Frame::new().fill(theme::ERROR_GROUND).inner_margin(Margin::symmetric(14, 8));
+    let contents = |ui: &mut Ui| {
+        let is_dismissed = match aside {
+            Some(aside) => ui.weak(aside).clicked(),
+            None => widgets::icon_button(ui, Icon::Cross, "Dismiss", false).clicked(),
+        };
+        ScrollArea::vertical().max_height(96.0).min_scrolled_height(96.0).auto_shrink([false, true]).show(ui, |ui| {
+            let text = message.lines().take(MAX_ERROR_LINES).collect::<Vec<_>>().join("\n");
+            ui.vertical(|ui| ui.add(Label::new(RichText::new(text).color(theme::ERROR_TEXT)).wrap().selectable(true)));
+        });
+        is_dismissed
+    };
+    Panel::top(id).frame(frame).show(ui, |ui| ui.with_layout(Layout::right_to_left(Align::Min), contents).inner).inner
+}

@@ -1,0 +1,250 @@
+//! All that the user edits: the project and the markup files, with their history.
+
+use std::{
+    collections::BTreeMap,
+    fs, mem,
+    path::{Path, PathBuf},
+};
+
+use marquetry_compiler::{AtlasPreview, Error, Job, Markup, Project};
+
+pub(crate) struct Document {
+    project: Open<Project>,
+    job: usize,
+    markups: BTreeMap<PathBuf, Open<Markup>>,
+    undos: Vec<Step>,
+    redos: Vec<Step>,
+    /// That of the gesture that is under way.
+    step: Step,
+    /// Counts every change, so that views know when to look again.
+    revision: u64,
+}
+
+/// A file as it is edited, and as it was read or last written.
+struct Open<T> {
+    now: T,
+    saved: T,
+    /// What the disk held then, by which another program's change is noticed.
+    bytes: Option<Vec<u8>>,
+    was_edited: bool,
+}
+
+impl<T: Clone> Open<T> {
+    fn new(value: T, path: &Path) -> Self {
+        Self { now: value.clone(), saved: value, bytes: fs::read(path).ok(), was_edited: false }
+    }
+
+    fn mark_saved(&mut self, path: &Path) {
+        (self.saved, self.bytes) = (self.now.clone(), fs::read(path).ok());
+    }
+
+    fn is_outdated(&self, path: &Path) -> bool {
+        fs::read(path).ok() != self.bytes
+    }
+}
+
+impl Open<Project> {
+    fn is_dirty(&self) -> bool {
+        self.now.text() != self.saved.text()
+    }
+}
+
+impl Open<Markup> {
+    fn is_dirty(&self) -> bool {
+        self.was_edited && self.now != self.saved
+    }
+
+    /// Saving also settles the notes on frames that have changed.
+    fn needs_saving(&self) -> bool {
+        self.is_dirty() || !self.now.notes().is_empty()
+    }
+}
+
+/// What one gesture changed, as it was before.
+#[derive(Default)]
+struct Step {
+    project: Option<Project>,
+    markups: BTreeMap<PathBuf, Markup>,
+    /// The sprite that it was made on.
+    sprite: Option<String>,
+}
+
+impl Document {
+    /// The project must have that job.
+    pub(crate) fn new(project: Project, job: usize) -> Self {
+        let path = project.path().to_owned();
+        let (undos, redos, step) = Default::default();
+        Self { project: Open::new(project, &path), job, markups: BTreeMap::new(), undos, redos, step, revision: 0 }
+    }
+
+    pub(crate) fn project(&self) -> &Project {
+        &self.project.now
+    }
+
+    pub(crate) fn job_index(&self) -> usize {
+        self.job.min(self.project().jobs().len() - 1)
+    }
+
+    pub(crate) fn job(&self) -> &Job {
+        &self.project().jobs()[self.job_index()]
+    }
+
+    pub(crate) fn choose_job(&mut self, job: usize) {
+        (self.job, self.revision) = (job, self.revision + 1);
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// `change` gets the project and the chosen job. If it fails, nothing has changed.
+    pub(crate) fn edit_project(
+        &mut self,
+        change: impl FnOnce(&mut Project, usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut project = self.project().clone();
+        change(&mut project, self.job_index())?;
+        if project.text() != self.project().text() {
+            self.step.project.get_or_insert(mem::replace(&mut self.project.now, project));
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// The markup that serves a sprite, which is read when it is first asked for.
+    pub(crate) fn markup(&mut self, preview: &AtlasPreview, sprite: &str) -> Result<&Markup, Error> {
+        let path = preview.markup_path(sprite).unwrap_or(Path::new(""));
+        if !self.markups.contains_key(path) {
+            self.markups.insert(path.into(), Open::new(preview.markup(sprite)?, path));
+        }
+        Ok(&self.markups[path].now)
+    }
+
+    pub(crate) fn edit_markup(&mut self, preview: &AtlasPreview, sprite: &str, change: impl FnOnce(&mut Markup)) {
+        let path = self.markup(preview, sprite).ok().map(|markup| markup.path().to_owned());
+        if let Some((open, path)) = path.and_then(|path| Some((self.markups.get_mut(&path)?, path))) {
+            self.step.markups.entry(path).or_insert_with(|| open.now.clone());
+            self.step.sprite.get_or_insert_with(|| sprite.into());
+            change(&mut open.now);
+            (open.was_edited, self.revision) = (true, self.revision + 1);
+        }
+    }
+
+    /// Ends a gesture, whose edits are then undone as one.
+    pub(crate) fn end_step(&mut self) {
+        let mut step = mem::take(&mut self.step);
+        step.markups.retain(|path, before| self.markups.get(path).is_some_and(|open| open.now != *before));
+        if step.project.is_some() || !step.markups.is_empty() {
+            self.undos.push(step);
+            self.redos.clear();
+        }
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.undos.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.redos.is_empty()
+    }
+
+    /// Returns the sprite that the step was made on, if any.
+    pub(crate) fn undo(&mut self, preview: Option<&AtlasPreview>) -> Option<String> {
+        self.end_step();
+        let mut step = self.undos.pop()?;
+        self.exchange(&mut step, preview);
+        self.redos.push_mut(step).sprite.clone()
+    }
+
+    pub(crate) fn redo(&mut self, preview: Option<&AtlasPreview>) -> Option<String> {
+        self.end_step();
+        let mut step = self.redos.pop()?;
+        self.exchange(&mut step, preview);
+        self.undos.push_mut(step).sprite.clone()
+    }
+
+    /// Turns a step into its opposite.
+    fn exchange(&mut self, step: &mut Step, preview: Option<&AtlasPreview>) {
+        if let Some(project) = &mut step.project {
+            mem::swap(project, &mut self.project.now);
+        }
+        for (path, markup) in &mut step.markups {
+            // The art may have changed since.
+            preview.inspect(|preview| preview.adopt(markup));
+            if let Some(open) = self.markups.get_mut(path) {
+                mem::swap(markup, &mut open.now);
+            }
+        }
+        self.revision += 1;
+    }
+
+    /// Takes the project as another program has saved it, unless that would lose edits.
+    pub(crate) fn reload_project(&mut self) -> Result<(), Error> {
+        let path = &self.project().path().to_owned();
+        if path.exists() && !self.project.is_dirty() && self.project.is_outdated(path) {
+            let project = Project::open(path)?;
+            if !project.jobs().is_empty() {
+                let same = project.jobs().iter().position(|job| job.output() == self.job().output());
+                (self.job, self.project) = (same.unwrap_or(self.job), Open::new(project, path));
+                // Undoing would throw that program's change away.
+                self.undos.iter_mut().chain(&mut self.redos).for_each(|step| step.project = None);
+                [&mut self.undos, &mut self.redos].map(|steps| steps.retain(|step| !step.markups.is_empty()));
+                self.revision += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Carries unsaved markup over to a new preview's frames. The rest is read again, as a build would read it.
+    pub(crate) fn adopt(&mut self, preview: &AtlasPreview) {
+        self.markups.retain(|_, open| open.was_edited);
+        let names =
+            preview.atlas.sprites.iter().map(|sprite| sprite.name.as_str()).filter(|_| !self.markups.is_empty());
+        let sprites: BTreeMap<&Path, &str> =
+            names.filter_map(|name| Some((preview.markup_path(name)?, name))).collect();
+        for (path, open) in &mut self.markups {
+            let is_dirty = open.is_dirty();
+            [&mut open.now, &mut open.saved].map(|markup| preview.adopt(markup));
+            match sprites.get(path.as_path()).map(|sprite| preview.markup(sprite)) {
+                Some(Ok(read)) if is_dirty => open.saved = read,
+                Some(Ok(read)) => *open = Open { was_edited: true, ..Open::new(read, path) },
+                _ => {}
+            }
+        }
+        self.revision += 1;
+    }
+
+    /// The files with edits that are not saved.
+    pub(crate) fn unsaved(&self) -> impl Iterator<Item = &Path> {
+        let markups = self.markups.iter().filter(|(_, open)| open.is_dirty()).map(|(path, _)| path.as_path());
+        self.project.is_dirty().then(|| self.project().path()).into_iter().chain(markups)
+    }
+
+    /// The files that saving would replace, though another program has changed them.
+    pub(crate) fn conflicts(&self) -> Vec<PathBuf> {
+        let project = Some(self.project().path()).filter(|path| self.saves_project() && self.project.is_outdated(path));
+        let markups = self.markups.iter().filter(|(path, open)| open.needs_saving() && open.is_outdated(path));
+        let paths = project.into_iter().chain(markups.map(|(path, _)| path.as_path()));
+        paths.filter(|path| path.exists()).map(Into::into).collect()
+    }
+
+    /// A project that was only suggested, or has gained a job, is written too.
+    fn saves_project(&self) -> bool {
+        let as_read = self.project.bytes.as_ref().and_then(|_| Project::open(self.project().path()).ok());
+        let has_job = as_read.is_some_and(|read| read.jobs().len() >= self.project().jobs().len());
+        self.project.is_dirty() || !has_job
+    }
+
+    pub(crate) fn save(&mut self) -> Result<(), Error> {
+        self.revision += 1;
+        for (path, open) in self.markups.iter_mut().filter(|(_, open)| open.needs_saving()) {
+            open.now.save()?;
+            open.mark_saved(path);
+        }
+        if self.saves_project() {
+            self.project().save()?;
+            self.project.mark_saved(&self.project().path().to_owned());
+        }
+        Ok(())
+    }
+}

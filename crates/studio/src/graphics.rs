@@ -1,0 +1,133 @@
+//! Pictures from `marquetry-gpu`, drawn into textures that egui then shows.
+
+use std::{collections::HashMap, sync::Arc};
+
+use eframe::{
+    egui::{
+        Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Ui, Vec2,
+        emath::GuiRounding as _, mutex::RwLock, pos2,
+    },
+    egui_wgpu::Renderer,
+};
+use marquetry_gpu::{
+    Model, Offscreen, Orbit, Target, World,
+    sprites::{Sprite, SpriteCamera, SpriteList, SpriteRenderer},
+};
+use wgpu::{FilterMode, TextureFormat};
+
+use crate::{ui::theme, worker::Failure};
+
+/// egui's textures hold premultiplied sRGB values.
+const FLAT: Target = Target::new(TextureFormat::Rgba8Unorm);
+const DEEP: Target = FLAT.with_depth(TextureFormat::Depth32Float).with_samples(4);
+const CHECK_SIDE: f32 = 8.0;
+const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+/// What a background task needs to upload its result.
+#[derive(Clone)]
+pub(crate) struct Uploader {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) context: Context,
+}
+
+pub(crate) struct Graphics {
+    pub(crate) uploader: Uploader,
+    egui: Arc<RwLock<Renderer>>,
+    sprites: SpriteRenderer,
+    world: World,
+    checks: TextureHandle,
+    /// Each part of the window that is drawn this way, by a name.
+    pub(crate) views: HashMap<&'static str, (Offscreen, TextureId)>,
+}
+
+impl Graphics {
+    pub(crate) fn new(
+        context: &Context,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        egui: Arc<RwLock<Renderer>>,
+    ) -> Result<Self, Failure> {
+        let [dark, light] = theme::CHECKS;
+        let checks = ColorImage::new([2, 2], vec![dark, light, light, dark]);
+        Ok(Self {
+            uploader: Uploader { device: device.clone(), queue: queue.clone(), context: context.clone() },
+            egui,
+            sprites: SpriteRenderer::new(device, FLAT)?,
+            world: World::new(device, DEEP)?,
+            checks: context.load_texture("checks", checks, TextureOptions::NEAREST_REPEAT),
+            views: HashMap::new(),
+        })
+    }
+
+    pub(crate) fn checkerboard(&self, painter: &Painter, rect: Rect) {
+        let seen = rect.intersect(painter.clip_rect());
+        let uv = |corner: Pos2| ((corner - rect.min) / (2.0 * CHECK_SIDE)).to_pos2();
+        if seen.is_positive() {
+            painter.image(self.checks.id(), seen, Rect::from_min_max(uv(seen.min), uv(seen.max)), Color32::WHITE);
+        }
+    }
+
+    /// Draws over `rect`. The list's world is the window, in points.
+    pub(crate) fn sprites<'a>(
+        &mut self,
+        name: &'static str,
+        ui: &Ui,
+        rect: Rect,
+        fill: impl FnOnce(&mut SpriteList<'a>),
+    ) {
+        let Some(rect) = self.prepare_view(name, ui, rect, FLAT) else { return };
+        let (Uploader { device, queue, .. }, (canvas, _)) = (&self.uploader, &self.views[name]);
+        let camera = SpriteCamera::new(canvas.size()).looking_at(rect.center().into()).zoomed(ui.pixels_per_point());
+        let mut list = SpriteList::new(camera);
+        fill(&mut list);
+        // It refuses only lists far longer than a window holds, and then draws nothing.
+        _ = self.sprites.prepare(device, queue, &list, None);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.sprites.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
+        queue.submit([encoder.finish()]);
+    }
+
+    pub(crate) fn model(&mut self, name: &'static str, ui: &Ui, rect: Rect, model: &Model, orbit: &Orbit) {
+        if self.prepare_view(name, ui, rect, DEEP).is_none() {
+            return;
+        }
+        let (Uploader { device, queue, .. }, (canvas, _)) = (&self.uploader, &self.views[name]);
+        // An orbit frames by height, so a narrow view has to stand further back.
+        let mut orbit = *orbit;
+        orbit.distance /= rect.aspect_ratio().min(1.0);
+        self.world.camera = orbit.camera(canvas.size());
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.world.prepare(&mut encoder, &[model], &[]);
+        self.world.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
+        queue.submit([encoder.finish()]);
+    }
+
+    /// Sizes the view's texture to the whole pixels of `rect`, and has egui show it there.
+    fn prepare_view(&mut self, name: &'static str, ui: &Ui, rect: Rect, target: Target) -> Option<Rect> {
+        let rect = Some(rect.round_to_pixels(ui.pixels_per_point())).filter(Rect::is_positive)?;
+        let size = <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
+        if self.views.get(name).is_none_or(|(canvas, _)| canvas.size() != size) {
+            let (device, mut egui) = (&self.uploader.device, self.egui.write());
+            let canvas = Offscreen::new(device, size, target).ok()?;
+            let id = egui.register_native_texture(device, canvas.view(), FilterMode::Nearest);
+            if let Some((_, earlier)) = self.views.insert(name, (canvas, id)) {
+                egui.free_texture(&earlier);
+            }
+        }
+        ui.painter().image(self.views[name].1, rect, WHOLE, Color32::WHITE);
+        Some(rect)
+    }
+}
+
+/// The sprite with the top left of its canvas at `corner`, and `zoom` points to a pixel.
+pub(crate) fn placed(sprite: Sprite<'_>, corner: Pos2, zoom: f32) -> Sprite<'_> {
+    let sprite = sprite.anchored([0.0; 2]).scaled([zoom; 2]).at(corner.into());
+    if zoom >= 1.0 { sprite.pixelated() } else { sprite }
+}
+
+/// The zoom at which `content` fills `room`: a whole number when it enlarges, which keeps pixels square.
+pub(crate) fn fitting_zoom(content: Vec2, room: Vec2) -> f32 {
+    let zoom = (room / content.max(Vec2::splat(1.0))).min_elem().max(1e-3);
+    if zoom > 2.0 { zoom.floor() } else { zoom }
+}

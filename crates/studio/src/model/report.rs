@@ -1,0 +1,100 @@
+//! What baking did: the costs, and each material with its atlas and why it stayed apart.
+
+use eframe::egui::{
+    Color32, Context, Grid, Id, Modal, Pos2, Rect, Response, RichText, Role, Sense, TextureHandle, Ui, Vec2,
+    WidgetInfo, pos2,
+};
+use marquetry_compiler::{BakedMaterial, ModelCost};
+
+use super::ShownModel;
+use crate::{
+    graphics::Graphics,
+    ui::{text, theme, widgets},
+};
+
+const THUMBNAIL_SIDE: f32 = 128.0;
+const MAX_MERGED_NAMES: usize = 12;
+
+pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarged: &mut Option<usize>) {
+    costs(ui, shown.summary.before, shown.summary.after);
+    ui.separator();
+    widgets::section(ui, "Baked materials", |_| ());
+    for (material, slots) in shown.summary.materials.iter().zip(&shown.slots) {
+        theme::card().show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            describe(ui, material);
+            ui.horizontal_wrapped(|ui| {
+                for (slot, image, picture) in
+                    slots.iter().filter_map(|&(slot, image)| Some((slot, image, shown.pictures.get(&image)?)))
+                {
+                    let thumbnail = texture(ui, graphics, &picture.small, Vec2::splat(THUMBNAIL_SIDE));
+                    thumbnail.widget_info(|| {
+                        WidgetInfo::labeled(Role::Button, true, format!("{slot} of {}", material.name))
+                    });
+                    if thumbnail.on_hover_text(format!("{slot}, {}", text::size(picture.size))).clicked() {
+                        *enlarged = Some(image);
+                    }
+                }
+            });
+        });
+    }
+}
+
+fn costs(ui: &mut Ui, before: ModelCost, after: ModelCost) {
+    let figures = |cost: ModelCost| {
+        let counts = [cost.draws, cost.materials, cost.images, cost.triangles].map(|count| count as u64);
+        counts.into_iter().chain([cost.texels, cost.bytes])
+    };
+    let names = ["Draw calls", "Materials", "Images", "Triangles", "Texels", "File"];
+    Grid::new("costs").min_col_width(ui.available_width() / 3.0 - 8.0).min_row_height(16.0).show(ui, |ui| {
+        for heading in ["", "Original", "Baked"] {
+            ui.label(widgets::caption(heading));
+        }
+        ui.end_row();
+        for (name, (before, after)) in names.into_iter().zip(figures(before).zip(figures(after))) {
+            let written = if name == "File" { text::bytes } else { text::number };
+            ui.weak(name);
+            ui.label(written(before));
+            ui.label(RichText::new(written(after)).color(if after < before { theme::GOOD } else { theme::TEXT }));
+            ui.end_row();
+        }
+    });
+}
+
+fn describe(ui: &mut Ui, material: &BakedMaterial) {
+    ui.label(RichText::new(&material.name).color(theme::BRIGHT).size(14.0));
+    let textures = material.atlas.map_or("no atlas".into(), |size| format!("an atlas of {}", text::size(size)));
+    ui.weak(format!("{}, {textures}", text::count(material.draws, "draw call")));
+    if material.merged.len() > 1 {
+        let more = if material.merged.len() > MAX_MERGED_NAMES { " …" } else { "" };
+        let names: Vec<&str> = material.merged.iter().take(MAX_MERGED_NAMES).map(String::as_str).collect();
+        ui.label(format!("Stands for {}{more}", names.join(", ")));
+    }
+    if let Some(why) = &material.why {
+        ui.label(RichText::new(format!("Stays apart: {why}")).color(theme::ACCENT));
+    }
+    if !material.parted_by.is_empty() {
+        ui.label(format!("Its draw calls are parted by {}", material.parted_by.join(", ")));
+    }
+}
+
+fn texture(ui: &mut Ui, graphics: &Graphics, texture: &TextureHandle, room: Vec2) -> Response {
+    let size = texture.resolution_vec2() * (room / texture.resolution_vec2()).min_elem();
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    graphics.checkerboard(ui.painter(), rect);
+    ui.painter().image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    response
+}
+
+pub(super) fn show_enlarged(context: &Context, graphics: &Graphics, shown: &ShownModel, enlarged: &mut Option<usize>) {
+    let Some(picture) = enlarged.and_then(|image| shown.pictures.get(&image)) else { return };
+    let modal = Modal::new(Id::unique("texture")).show(context, |ui| {
+        ui.weak(text::size(picture.size));
+        let picture = texture(ui, graphics, &picture.large, context.content_rect().size() * 0.8);
+        picture.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Close the texture"));
+        picture.clicked()
+    });
+    if modal.should_close() || modal.inner {
+        *enlarged = None;
+    }
+}

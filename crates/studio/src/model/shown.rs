@@ -1,0 +1,92 @@
+//! Both models on the GPU, and the baked one's textures.
+
+use std::{collections::BTreeMap, f32::consts::PI};
+
+use eframe::egui::{ColorImage, TextureHandle, TextureOptions};
+use marquetry_compiler::{BakeSummary, ModelPreview};
+use marquetry_gltf::{self as gltf, VrmVersion};
+use marquetry_gpu::Model;
+use marquetry_pixels::{Content, Image};
+
+use crate::{graphics::Uploader, worker::Failure};
+
+/// Larger textures are shown scaled down.
+const LARGE_SIDE: u32 = 1024;
+const SMALL_SIDE: u32 = 256;
+
+pub(crate) struct ShownModel {
+    pub(crate) summary: BakeSummary,
+    pub(super) original: Model,
+    pub(super) baked: Model,
+    /// For each of the summary's materials, its slots and their images.
+    pub(super) slots: Vec<Vec<(&'static str, usize)>>,
+    pub(super) pictures: BTreeMap<usize, Picture>,
+}
+
+pub(super) struct Picture {
+    pub(super) size: [u32; 2],
+    pub(super) large: TextureHandle,
+    pub(super) small: TextureHandle,
+}
+
+impl ShownModel {
+    pub(crate) fn new(
+        ModelPreview { source, glb, mut summary, .. }: ModelPreview,
+        uploader: &Uploader,
+    ) -> Result<Self, Failure> {
+        let result = gltf::Model::from_slice(&glb)?;
+        let (original, baked) = (upload(&source, uploader)?, upload(&result, uploader)?);
+        summary.notes.extend_from_slice(original.warnings());
+        let slots: Vec<_> = summary.materials.iter().map(|material| slots(&result, &material.name)).collect();
+        let mut pictures = BTreeMap::new();
+        for &(_, image) in slots.iter().flatten() {
+            if !pictures.contains_key(&image) {
+                pictures.extend(Picture::of(&result, image, uploader).map(|picture| (image, picture)));
+            }
+        }
+        Ok(Self { summary, original, baked, slots, pictures })
+    }
+}
+
+fn upload(source: &gltf::Model, uploader: &Uploader) -> Result<Model, Failure> {
+    let mut model = Model::new(&uploader.device, &uploader.queue, source)?;
+    if source.vrm().is_some_and(|vrm| vrm.version == VrmVersion::V0) {
+        // Such avatars face away.
+        model.set_placement(glam::Mat4::from_rotation_y(PI).to_cols_array_2d());
+    }
+    Ok(model)
+}
+
+/// None for a material that its name does not tell from the others. One with an atlas is always named.
+fn slots(model: &gltf::Model, name: &str) -> Vec<(&'static str, usize)> {
+    let named: Vec<_> = model.materials().iter().filter(|material| material.name.as_deref() == Some(name)).collect();
+    let [material] = named[..] else { return Vec::new() };
+    let slots = [
+        ("Colour", &material.base_color_texture),
+        ("Normals", &material.normal_texture),
+        ("Metal and roughness", &material.metallic_roughness_texture),
+        ("Occlusion", &material.occlusion_texture),
+        ("Emission", &material.emissive_texture),
+    ];
+    slots
+        .into_iter()
+        .filter_map(|(name, slot)| Some((name, model.textures().get(slot.as_ref()?.texture)?.image?)))
+        .collect()
+}
+
+impl Picture {
+    fn of(model: &gltf::Model, image: usize, uploader: &Uploader) -> Option<Self> {
+        let pixels = model.decode_image(image).ok()?;
+        let (size, mut level) =
+            ([pixels.width, pixels.height], Image::from_bytes(pixels.width, pixels.height, pixels.rgba)?);
+        let [large, small] = [LARGE_SIDE, SMALL_SIDE].map(|side| {
+            while level.width().max(level.height()) > side {
+                level = level.halved(Content::Color);
+            }
+            let colors =
+                ColorImage::from_rgba_unmultiplied([level.width() as usize, level.height() as usize], level.bytes());
+            uploader.context.load_texture("material", colors, TextureOptions::LINEAR)
+        });
+        Some(Self { size, large, small })
+    }
+}

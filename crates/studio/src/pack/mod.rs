@@ -1,0 +1,96 @@
+//! The Pack tab: the pages, the sprites on them, and what each mode would cost.
+
+mod details;
+mod footprints;
+mod modes;
+mod pages;
+mod sheets;
+mod tree;
+
+use eframe::egui::{CentralPanel, Context, Panel, Ui};
+use footprints::Sharing;
+use marquetry_compiler::Job;
+use modes::Modes;
+use pages::PagesView;
+pub(crate) use sheets::Sheets;
+use tree::Tree;
+
+use crate::{graphics::Graphics, shown::ShownAtlas, ui::theme};
+
+pub(crate) struct PackView {
+    pub(crate) modes: Modes,
+    pages: PagesView,
+    tree: Tree,
+    /// By name, which outlasts a repack.
+    selected: Option<String>,
+    /// Worked out when it is first needed.
+    sharing: Option<Sharing>,
+}
+
+/// What the user has asked for that this view cannot do itself.
+#[derive(Default)]
+pub(crate) struct Wishes {
+    pub(crate) mode: Option<&'static str>,
+    pub(crate) to_animate: bool,
+}
+
+impl PackView {
+    pub(crate) fn new(context: &Context) -> Self {
+        Self {
+            modes: Modes::new(context),
+            pages: PagesView::default(),
+            tree: Tree::default(),
+            selected: None,
+            sharing: None,
+        }
+    }
+
+    /// There is a new result. An atlas that was opened as it was built has no job.
+    pub(crate) fn refresh(&mut self, job: Option<&Job>, shown: &ShownAtlas) {
+        self.sharing = None;
+        self.tree.refresh();
+        self.modes.refresh(job, &shown.preview.summary);
+    }
+
+    pub(crate) fn selected(&self) -> Option<&str> {
+        self.selected.as_deref()
+    }
+
+    pub(crate) fn select(&mut self, sprite: &str) {
+        (self.selected, self.sharing) = (Some(sprite.into()), None);
+        self.tree.reveal(sprite);
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, graphics: &mut Graphics, shown: &ShownAtlas) -> Wishes {
+        let (mut wishes, name_of) = (Wishes::default(), |sprite: usize| &shown.atlas().sprites[sprite].name);
+        let selected = self.selected().and_then(|name| shown.index_of(name));
+        let sharing = selected.map(|sprite| &*self.sharing.get_or_insert_with(|| Sharing::of(sprite, shown)));
+
+        let (mut listed, mut named) = (None, None);
+        Panel::right("sprites").frame(theme::panel()).default_size(290.0).size_range(240.0..=520.0).show(ui, |ui| {
+            if let Some(sharing) = sharing {
+                let frame = theme::panel().inner_margin(eframe::egui::Margin { top: 8, ..Default::default() });
+                let panel = Panel::bottom("details").frame(frame).exact_size((ui.available_height() * 0.55).min(400.0));
+                named = panel.show(ui, |ui| details::show(ui, graphics, shown, sharing, &mut wishes)).inner;
+            }
+            listed = self.tree.show(ui, graphics, shown, selected, &mut wishes);
+        });
+        if self.modes.are_known() {
+            wishes.mode = Panel::bottom("modes").frame(theme::panel()).show(ui, |ui| self.modes.show(ui)).inner;
+        }
+        Panel::top("page tools").frame(theme::bar()).show(ui, |ui| self.pages.tools(ui, shown));
+        let canvas = CentralPanel::no_frame().frame(theme::backdrop());
+        let picked = canvas.show(ui, |ui| self.pages.show(ui, graphics, shown, sharing)).inner;
+
+        if let Some(sprite) = listed {
+            (self.selected, self.sharing) = (Some(name_of(sprite).clone()), None);
+            self.pages.reveal(sprite);
+        }
+        match picked.or(named.map(Some)) {
+            Some(Some(sprite)) => self.select(name_of(sprite)),
+            Some(None) => self.selected = None,
+            None => {}
+        }
+        wishes
+    }
+}

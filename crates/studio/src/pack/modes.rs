@@ -1,0 +1,129 @@
+//! What the atlas costs in each of the three modes.
+
+use eframe::egui::{Context, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2};
+use marquetry_compiler::{Job, JobSettings, Mode, Summary};
+
+use crate::{
+    ui::{text, theme, widgets},
+    worker::Worker,
+};
+
+const MODES: [(Mode, &str); 3] = [(Mode::Rect, "rect"), (Mode::Polygon, "polygon"), (Mode::Dice, "dice")];
+const CARD_HEIGHT: f32 = 92.0;
+
+/// Each figure's name, what it means, its value and how that is written.
+type Figure = (&'static str, &'static str, fn(&Summary) -> u64, fn(u64) -> String);
+const FIGURES: [Figure; 4] = [
+    ("Texels", "the area of all pages", |summary| summary.texels, text::number),
+    ("Memory", "what the pages take on the GPU", |summary| summary.gpu_bytes, text::bytes),
+    ("Pieces", "the quads or meshes of all sprites", |summary| summary.pieces as u64, text::number),
+    ("Overdraw", "the pixels that drawing each sprite once shades", |summary| summary.drawn_pixels, text::number),
+];
+
+pub(crate) struct Modes {
+    job: Option<Job>,
+    current: usize,
+    costs: [Option<Result<Summary, String>>; 3],
+    /// The modes whose costs are out of date. The first is being worked out if the worker is busy.
+    due: Vec<usize>,
+    worker: Worker<Summary>,
+}
+
+impl Modes {
+    pub(super) fn new(context: &Context) -> Self {
+        Self { job: None, current: 0, costs: Default::default(), due: Vec::new(), worker: Worker::new(context) }
+    }
+
+    /// Leaves the processor to a repack, after which all would be out of date.
+    pub(crate) fn hold(&mut self) {
+        self.worker.cancel();
+        self.due.clear();
+    }
+
+    pub(super) fn refresh(&mut self, job: Option<&Job>, summary: &Summary) {
+        self.hold();
+        self.job = job.cloned();
+        if let Some(JobSettings::Atlas(settings)) = job.map(Job::settings) {
+            self.current = MODES.iter().position(|&(mode, _)| mode == settings.mode).unwrap_or(0);
+            self.costs[self.current] = Some(Ok(summary.clone()));
+            self.due = (0..MODES.len()).filter(|&mode| mode != self.current).collect();
+        }
+    }
+
+    pub(super) fn are_known(&self) -> bool {
+        self.job.is_some()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.due.is_empty()
+    }
+
+    fn work(&mut self) {
+        if let Some(cost) = self.worker.poll() {
+            self.costs[self.due.remove(0)] = Some(cost);
+        }
+        if let (None, Some(&mode), Some(job)) = (self.worker.ticket(), self.due.first(), &self.job) {
+            let job = job.clone();
+            self.worker.start(move |ticket| Ok(job.summary_in(MODES[mode].0, ticket)?));
+        }
+    }
+
+    /// Returns the mode that was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<&'static str> {
+        self.work();
+        let mut chosen = None;
+        ui.columns(MODES.len(), |columns| {
+            for (mode, ui) in columns.iter_mut().enumerate() {
+                let name = text::title(MODES[mode].1);
+                let card =
+                    ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| self.card(ui, mode, &name)).response;
+                card.widget_info(|| {
+                    WidgetInfo::selected(Role::RadioButton, true, mode == self.current, format!("{name} mode"))
+                });
+                let help = FIGURES.map(|(name, meaning, ..)| format!("{name}: {meaning}")).join("\n");
+                chosen = chosen.or(card.on_hover_text(help).clicked().then_some(MODES[mode].1));
+            }
+        });
+        chosen
+    }
+
+    fn card(&self, ui: &mut Ui, mode: usize, name: &str) {
+        let (is_current, is_due) = (mode == self.current, self.due.contains(&mode));
+        let line = match (is_current, ui.response().hovered()) {
+            (true, _) => theme::ACCENT,
+            (_, true) => theme::FAINT,
+            _ => theme::LINE,
+        };
+        theme::card().stroke(Stroke::new(1.0, line)).show(ui, |ui| {
+            ui.set_min_size(vec2(ui.available_width(), CARD_HEIGHT));
+            (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(name).size(14.0).color(if is_current { theme::ACCENT } else { theme::BRIGHT }));
+                is_due.then(|| ui.weak("measuring…"));
+            });
+            ui.add_space(2.0);
+            ui.multiply_opacity(if is_due { 0.4 } else { 1.0 });
+            match &self.costs[mode] {
+                Some(Ok(summary)) => FIGURES.iter().for_each(|figure| self.figure(ui, figure, summary)),
+                Some(Err(error)) => _ = ui.label(RichText::new(format!("{error:.160}")).small().weak()),
+                None => {}
+            }
+        });
+    }
+
+    /// A bar behind it compares it with the other modes', and the least is green.
+    fn figure(&self, ui: &mut Ui, &(name, _, value, written): &Figure, summary: &Summary) {
+        let all = self.costs.iter().flatten().flatten().map(value);
+        let (least, most) = (all.clone().min(), all.max());
+        let share = value(summary) as f32 / most.unwrap_or(1).max(1) as f32;
+        let bar = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() * share, 16.0));
+        ui.painter().rect_filled(bar.expand2(vec2(3.0, 0.0)), 2, theme::RAISED);
+        let is_best = Some(value(summary)) == least && least != most;
+        widgets::fact(
+            ui,
+            name,
+            RichText::new(written(value(summary))).color(if is_best { theme::GOOD } else { theme::TEXT }),
+        );
+    }
+}

@@ -1,0 +1,177 @@
+//! The canvas with the pages.
+
+use eframe::egui::{
+    Align, Align2, Color32, FontId, Layout, Mesh, Painter, PointerButton, Rect, Role, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, emath::TSTransform, vec2,
+};
+
+use super::footprints::{Footprint, Sharing};
+use crate::{
+    graphics::{Graphics, placed},
+    shown::ShownAtlas,
+    ui::{pan_zoom::PanZoom, text, theme, widgets},
+};
+
+/// Outlines of pieces that are smaller than this many points would only hide them. Meshes need more room.
+const LEAST_OUTLINED: f32 = 14.0;
+const LEAST_MESHED: f32 = 40.0;
+const MAX_NAMED: usize = 6;
+
+pub(super) struct PagesView {
+    view: PanZoom,
+    map: String,
+    shows_outlines: bool,
+    shows_meshes: bool,
+    /// A sprite to bring into view.
+    revealed: Option<usize>,
+}
+
+impl Default for PagesView {
+    fn default() -> Self {
+        Self { view: PanZoom::default(), map: String::new(), shows_outlines: true, shows_meshes: false, revealed: None }
+    }
+}
+
+impl PagesView {
+    pub(super) fn reveal(&mut self, sprite: usize) {
+        self.revealed = Some(sprite);
+    }
+
+    fn map_in(&self, shown: &ShownAtlas) -> usize {
+        shown.sheets.maps.iter().position(|(map, _)| *map == self.map).unwrap_or(0)
+    }
+
+    pub(super) fn tools(&mut self, ui: &mut Ui, shown: &ShownAtlas) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let current = self.map_in(shown);
+            if shown.sheets.maps.len() > 1 {
+                for (index, (map, _)) in shown.sheets.maps.iter().enumerate() {
+                    if ui.selectable_label(index == current, text::title(map)).clicked() {
+                        self.map.clone_from(map);
+                    }
+                }
+                ui.separator();
+            }
+            widgets::toggle(ui, &mut self.shows_outlines, "Outlines", "Draw a line round each piece");
+            widgets::toggle(ui, &mut self.shows_meshes, "Meshes", "Draw the triangles that a game draws");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.view.controls(ui));
+        });
+    }
+
+    /// Returns the sprite that was clicked, which is none beside all sprites.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        graphics: &mut Graphics,
+        shown: &ShownAtlas,
+        sharing: Option<&Sharing>,
+    ) -> Option<Option<usize>> {
+        let (sheets, footprints) = (&shown.sheets, &shown.sheets.footprints);
+        let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Page canvas"));
+        if canvas.dragged_by(PointerButton::Primary) {
+            self.view.pan(canvas.drag_delta());
+        }
+        if let Some(footprint) = self.revealed.take().and_then(|sprite| footprints.of_sprite(sprite).next()) {
+            self.view.reveal(footprint.rect, canvas.rect);
+        }
+        let to_window = self.view.navigate(ui, &canvas, sheets.bounds());
+        let seen = to_window.inverse() * canvas.rect;
+
+        let pages = || sheets.rects.iter().enumerate().filter(|(_, page)| page.intersects(seen));
+        for (index, &page) in pages() {
+            graphics.checkerboard(&painter, to_window * page);
+            let caption = format!("Page {index}   {}", text::size(shown.atlas().pages[index].size));
+            if page.width() * to_window.scaling > 100.0 {
+                let at = to_window * page.min - vec2(0.0, 5.0);
+                painter.text(at, Align2::LEFT_BOTTOM, caption, FontId::proportional(12.0), theme::WEAK);
+            }
+        }
+        if let Some((_, map)) = sheets.maps.get(self.map_in(shown)) {
+            let page = |(index, rect): (usize, &Rect)| {
+                Some(placed(map.sprite_at(index)?, to_window * rect.min, to_window.scaling))
+            };
+            graphics.sprites("pages", ui, canvas.rect, |list| list.extend(pages().filter_map(page)));
+        }
+
+        let pen = Pen { painter: &painter, to_window };
+        if self.shows_meshes {
+            let meshed = footprints.within(seen, LEAST_MESHED / to_window.scaling);
+            meshed
+                .for_each(|footprint| pen.inner_edges(footprint, Stroke::new(1.0, theme::VIOLET.gamma_multiply(0.7))));
+        }
+        if self.shows_outlines || self.shows_meshes {
+            let outlined = footprints.within(seen, LEAST_OUTLINED / to_window.scaling);
+            outlined.for_each(|footprint| pen.outline(footprint, Stroke::new(1.0, theme::BLUE.gamma_multiply(0.55))));
+        }
+        for sharing in sharing.into_iter() {
+            let pieces = footprints.of_sprite(sharing.sprite).zip(&sharing.pieces);
+            for (footprint, &is_shared) in pieces.filter(|(footprint, _)| footprint.rect.intersects(seen)) {
+                let color = if is_shared { theme::SHARED } else { theme::ACCENT };
+                pen.fill(footprint, color.gamma_multiply(0.28));
+                pen.outline(footprint, Stroke::new(2.0, color));
+            }
+        }
+
+        let hovered =
+            canvas.hover_pos().filter(|_| !canvas.dragged()).and_then(|at| footprints.at(to_window.inverse() * at));
+        if let Some(footprint) = hovered {
+            pen.outline(footprint, Stroke::new(1.5, theme::BRIGHT));
+            canvas.clone().on_hover_text_at_pointer(names(footprint, shown));
+        }
+        // Another click goes on to the next sprite that shows the same texels.
+        let next = |footprint: &Footprint| {
+            let later = footprint.sprites.iter().find(|&&sprite| sharing.is_some_and(|chosen| sprite > chosen.sprite));
+            let is_chosen = sharing.is_some_and(|chosen| footprint.sprites.contains(&chosen.sprite));
+            later.filter(|_| is_chosen).or(footprint.sprites.first()).copied()
+        };
+        canvas.clicked().then(|| hovered.and_then(next))
+    }
+}
+
+fn names(footprint: &Footprint, shown: &ShownAtlas) -> String {
+    let names = footprint.sprites.iter().take(MAX_NAMED).map(|&sprite| shown.atlas().sprites[sprite].name.clone());
+    let more = footprint.sprites.len().checked_sub(MAX_NAMED + 1).map(|more| format!("and {} more", more + 1));
+    names.chain(more).collect::<Vec<_>>().join("\n")
+}
+
+struct Pen<'a> {
+    painter: &'a Painter,
+    to_window: TSTransform,
+}
+
+impl Pen<'_> {
+    fn edges(&self, footprint: &Footprint, is_inner: bool, stroke: Stroke) {
+        for edge in footprint.edges.iter().filter(|edge| edge.is_inner == is_inner) {
+            self.painter.line_segment(edge.ends.map(|end| self.to_window * end), stroke);
+        }
+    }
+
+    fn outline(&self, footprint: &Footprint, stroke: Stroke) {
+        if footprint.edges.is_empty() {
+            self.painter.rect_stroke(self.to_window * footprint.rect, 0, stroke, StrokeKind::Middle);
+        }
+        self.edges(footprint, false, stroke);
+    }
+
+    fn inner_edges(&self, footprint: &Footprint, stroke: Stroke) {
+        if footprint.edges.is_empty() {
+            let rect = self.to_window * footprint.rect;
+            self.painter.line_segment([rect.min, rect.max], stroke);
+        }
+        self.edges(footprint, true, stroke);
+    }
+
+    fn fill(&self, footprint: &Footprint, color: Color32) {
+        let mut mesh = Mesh::default();
+        if footprint.triangles.is_empty() {
+            mesh.add_colored_rect(self.to_window * footprint.rect, color);
+        }
+        for (&corner, index) in footprint.triangles.as_flattened().iter().zip(0..) {
+            mesh.colored_vertex(self.to_window * corner, color);
+            mesh.indices.push(index);
+        }
+        self.painter.add(mesh);
+    }
+}

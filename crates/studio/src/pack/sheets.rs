@@ -1,0 +1,70 @@
+//! The pages side by side, as pictures to draw.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{Pos2, Rect, Vec2, vec2};
+use marquetry_atlas::{self as atlas, Alpha, Atlas, Page, Piece, Sprite};
+use marquetry_gpu::sprites::{SpriteAtlas, SpriteError};
+use marquetry_pixels::Image;
+
+use super::footprints::Footprints;
+use crate::graphics::Uploader;
+
+/// A whole page is mostly seen small, so it gets mip levels whatever the atlas has.
+const MIPS: u8 = 4;
+/// Between two pages, as a share of the largest side.
+const GAP: f32 = 0.08;
+
+pub(crate) struct Sheets {
+    /// Where each page lies in the picture of all.
+    pub(super) rects: Vec<Rect>,
+    /// Each map, the colour first, as an atlas whose sprites are the pages.
+    pub(super) maps: Vec<(String, SpriteAtlas)>,
+    pub(super) footprints: Footprints,
+}
+
+impl Sheets {
+    pub(crate) fn new(
+        atlas: &Atlas,
+        images: &BTreeMap<String, Image>,
+        uploader: &Uploader,
+    ) -> Result<Self, SpriteError> {
+        let sizes: Vec<Vec2> = atlas.pages.iter().map(|page| page.size.map(|side| side as f32).into()).collect();
+        let largest = sizes.iter().fold(Vec2::ZERO, |largest, &size| largest.max(size));
+        let (step, columns) =
+            (largest + Vec2::splat((GAP * largest.max_elem()).ceil()), (sizes.len() as f32).sqrt().ceil());
+        let corner = |page: f32| Pos2::ZERO + vec2(page % columns, (page / columns).floor()) * step;
+        let rects: Vec<_> =
+            sizes.iter().enumerate().map(|(page, &size)| Rect::from_min_size(corner(page as f32), size)).collect();
+
+        let mut names: Vec<&String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys()).collect();
+        names.sort_by_key(|name| *name != Page::COLOR);
+        let maps = names.into_iter().map(|map| Ok((map.clone(), as_sprites(atlas, map, images, uploader)?)));
+        Ok(Self { maps: maps.collect::<Result<_, SpriteError>>()?, footprints: Footprints::new(atlas, &rects), rects })
+    }
+
+    pub(super) fn bounds(&self) -> Rect {
+        self.rects.iter().copied().reduce(Rect::union).unwrap_or(Rect::ZERO)
+    }
+}
+
+fn as_sprites(
+    atlas: &Atlas,
+    map: &str,
+    images: &BTreeMap<String, Image>,
+    uploader: &Uploader,
+) -> Result<SpriteAtlas, SpriteError> {
+    let (mut manifest, mut padded) = (Atlas::default(), BTreeMap::new());
+    manifest.alpha = if map == "normal" { Alpha::Straight } else { atlas.alpha };
+    for (index, page) in atlas.pages.iter().enumerate() {
+        let (name, size) = (index.to_string(), page.size.map(|side| side.next_multiple_of(1 << MIPS)));
+        let image = padded.entry(name.clone()).or_insert(Image::new(size[0], size[1]));
+        if let Some(texels) = page.images.get(map).and_then(|file| images.get(file)) {
+            image.copy_from(0, 0, texels, texels.rect());
+        }
+        manifest.pages.push_mut(Page::new(size, &name)).mips = MIPS;
+        let whole = atlas::Rect::new(0.0, 0.0, page.size[0] as f32, page.size[1] as f32);
+        manifest.sprites.push_mut(Sprite::new(name, page.size)).pieces.push(Piece::new(index, whole, whole));
+    }
+    SpriteAtlas::from_images(&uploader.device, &uploader.queue, &manifest, |name| padded.get(name))
+}

@@ -1,0 +1,55 @@
+//! Figures and names as people read them.
+
+use std::path::Path;
+
+pub(crate) fn number(value: u64) -> String {
+    let digits = value.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+pub(crate) fn count(value: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(value as u64), if value == 1 { "" } else { "s" })
+}
+
+pub(crate) fn bytes(value: u64) -> String {
+    match value {
+        ..0x10_0000 => format!("{:.1} KiB", value as f64 / 1024.0),
+        _ => format!("{:.1} MiB", value as f64 / 1_048_576.0),
+    }
+}
+
+pub(crate) fn size([width, height]: [u32; 2]) -> String {
+    format!("{width} × {height}")
+}
+
+/// `max-size` as "Max size".
+pub(crate) fn title(key: &str) -> String {
+    sentence(&key.replace('-', " "))
+}
+
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+/// Words that a name must all hold, in any letter case.
+pub(crate) struct Search(Vec<String>);
+
+impl Search {
+    pub(crate) fn new(typed: &str) -> Self {
+        Self(typed.split_whitespace().map(str::to_lowercase).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn finds(&self, name: &str) -> bool {
+        self.0.iter().all(|word| name.to_lowercase().contains(word))
+    }
+}

@@ -1,0 +1,231 @@
+//! One thing that was opened: its document, its latest result, and the work that keeps that fresh.
+
+use std::{
+    path::{self, Path, PathBuf},
+    slice,
+};
+
+use eframe::egui::{CentralPanel, Context, Ui};
+use marquetry_compiler::{Job, Preview, Project, StoredAtlas};
+
+use crate::{
+    animate::AnimateView,
+    document::Document,
+    graphics::{Graphics, Uploader},
+    model::ModelView,
+    pack::PackView,
+    settings::SettingsPanel,
+    shown::Shown,
+    ui::{theme, widgets},
+    watcher::Watcher,
+    worker::{Failure, Worker},
+};
+
+/// Those of atlases that are already built.
+pub(crate) const ATLAS_EXTENSIONS: [&str; 4] = ["json", "marq", "atlas", "txt"];
+
+pub(crate) enum Source {
+    Project(Box<Document>),
+    /// An atlas that is only looked at.
+    Built(PathBuf),
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Self, Failure> {
+        let extension =
+            path.extension().filter(|_| !path.is_dir()).unwrap_or_default().to_string_lossy().to_lowercase();
+        let (project, job) = match extension.as_str() {
+            "toml" => (Project::open(path::absolute(path)?)?, 0),
+            built if ATLAS_EXTENSIONS.contains(&built) => {
+                StoredAtlas::open(path)?;
+                return Ok(Self::Built(path::absolute(path)?));
+            }
+            _ => Project::for_source(path)?,
+        };
+        if project.jobs().is_empty() {
+            return Err(format!("{}: lists nothing to build; add an [[atlas]] or a [[model]]", path.display()).into());
+        }
+        Ok(Self::Project(Box::new(Document::new(project, job))))
+    }
+
+    pub(crate) fn document(&mut self) -> Option<&mut Document> {
+        match self {
+            Self::Project(document) => Some(document),
+            Self::Built(_) => None,
+        }
+    }
+
+    /// That of the project file or the atlas.
+    pub(crate) fn path(&self) -> &Path {
+        match self {
+            Self::Project(document) => document.project().path(),
+            Self::Built(path) => path,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tab {
+    Pack,
+    Animate,
+}
+
+pub(crate) struct Workspace {
+    pub(crate) source: Source,
+    /// The last good result.
+    pub(crate) shown: Option<Shown>,
+    /// Why there is no later one.
+    pub(crate) error: Option<String>,
+    pub(crate) was_cancelled: bool,
+    /// With why the sources are not watched, if they are not.
+    pub(crate) builder: Worker<(Shown, Option<String>)>,
+    pub(crate) unwatched: Option<String>,
+    pub(crate) tab: Tab,
+    /// The job that is shown or being built, and which of the project's it is.
+    job: Option<(Job, usize)>,
+    uploader: Uploader,
+    watcher: Watcher,
+    settings: SettingsPanel,
+    pack: PackView,
+    pub(crate) animate: AnimateView,
+    model: ModelView,
+}
+
+impl Workspace {
+    pub(crate) fn new(source: Source, context: &Context, uploader: Uploader) -> Self {
+        let mut workspace = Self {
+            source,
+            shown: None,
+            error: None,
+            was_cancelled: false,
+            builder: Worker::new(context),
+            unwatched: None,
+            tab: Tab::Pack,
+            job: None,
+            uploader,
+            watcher: Watcher::new(context),
+            settings: SettingsPanel::default(),
+            pack: PackView::new(context),
+            animate: AnimateView::default(),
+            model: ModelView::default(),
+        };
+        workspace.rebuild();
+        workspace
+    }
+
+    pub(crate) fn rebuild(&mut self) {
+        self.job = self.source.document().map(|document| (document.job().clone(), document.job_index()));
+        self.was_cancelled = false;
+        self.pack.modes.hold();
+        let (job, path) = (self.job.clone().map(|(job, _)| job), self.source.path().to_owned());
+        let (watcher, uploader) = (self.watcher.clone(), self.uploader.clone());
+        self.builder.start(move |ticket| {
+            let watched = watcher.aim(&[slice::from_ref(&path), job.as_ref().map_or(&[], Job::inputs)].concat());
+            let unwatched =
+                watched.err().map(|error| format!("changes to the sources may go unseen ({error}); F5 repacks"));
+            let preview = match job {
+                Some(job) => job.preview(ticket)?,
+                None => Preview::Atlas(Box::new(StoredAtlas::open(&path)?.preview()?)),
+            };
+            Ok((Shown::new(preview, &uploader)?, unwatched))
+        });
+    }
+
+    pub(crate) fn cancel(&mut self) {
+        self.builder.cancel();
+        self.was_cancelled = true;
+    }
+
+    /// Takes in what has finished, and starts what is due.
+    pub(crate) fn update(&mut self) {
+        if self.watcher.has_news() {
+            match self.source.document().map_or(Ok(()), Document::reload_project) {
+                Ok(()) => self.rebuild(),
+                Err(error) => {
+                    self.builder.cancel();
+                    self.error = Some(error.to_string());
+                }
+            }
+        }
+        if let (Some(document), Some((job, index))) = (self.source.document(), &self.job)
+            && document.job() != job
+        {
+            if document.job_index() != *index {
+                (self.shown, self.error) = (None, None);
+            }
+            self.rebuild();
+        }
+        match self.builder.poll() {
+            Some(Ok((shown, unwatched))) => self.take(shown, unwatched),
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
+        }
+    }
+
+    fn take(&mut self, shown: Shown, unwatched: Option<String>) {
+        if self.shown.is_none() {
+            (self.pack, self.animate, self.model) =
+                (PackView::new(&self.uploader.context), Default::default(), Default::default());
+        }
+        if let Shown::Atlas(shown) = &shown {
+            self.source.document().into_iter().for_each(|document| document.adopt(&shown.preview));
+            self.pack.refresh(self.job.as_ref().map(|(job, _)| job), shown);
+            self.animate.refresh();
+        }
+        (self.shown, self.error, self.unwatched) = (Some(shown), None, unwatched);
+    }
+
+    /// The sprite that is chosen in one tab is the one that the other opens on.
+    pub(crate) fn switch_to(&mut self, tab: Tab) {
+        if let (Some(Shown::Atlas(shown)), true) = (&self.shown, tab != self.tab) {
+            match tab {
+                Tab::Animate => self.pack.selected().into_iter().for_each(|name| self.animate.go_to(name, shown)),
+                Tab::Pack => self.animate.sprite(shown).into_iter().for_each(|name| self.pack.select(name)),
+            }
+        }
+        self.tab = tab;
+    }
+
+    /// Undoes or redoes, and shows the frame that it changed.
+    pub(crate) fn travel(&mut self, is_back: bool) {
+        let Some(document) = self.source.document() else { return };
+        let shown = if let Some(Shown::Atlas(shown)) = &self.shown { Some(shown) } else { None };
+        let preview = shown.map(|shown| &shown.preview);
+        let sprite = if is_back { document.undo(preview) } else { document.redo(preview) };
+        if let Some((sprite, shown)) = sprite.zip(shown) {
+            self.animate.go_to(&sprite, shown);
+            self.tab = Tab::Animate;
+        }
+    }
+
+    /// Whether anything is still being worked out.
+    #[cfg(test)]
+    pub(crate) fn is_busy(&self) -> bool {
+        self.builder.ticket().is_some() || self.tab == Tab::Pack && self.pack.modes.is_busy()
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, graphics: &mut Graphics) {
+        let mut document = self.source.document();
+        let is_animating = self.tab == Tab::Animate && matches!(self.shown, Some(Shown::Atlas(_)));
+        if let Some(document) = document.as_deref_mut().filter(|_| !is_animating) {
+            self.settings.show(ui, document);
+        }
+        match &self.shown {
+            Some(Shown::Atlas(shown)) if is_animating => self.animate.show(ui, graphics, shown, document),
+            Some(Shown::Atlas(shown)) => {
+                let wishes = self.pack.show(ui, graphics, shown);
+                if let Some((mode, document)) = wishes.mode.zip(document) {
+                    self.settings.set(document, "mode", &[mode]);
+                }
+                if wishes.to_animate {
+                    self.switch_to(Tab::Animate);
+                }
+            }
+            Some(Shown::Model(shown)) => self.model.show(ui, graphics, shown),
+            None => {
+                let text = if self.builder.ticket().is_some() { "Working…" } else { "There is nothing to show yet." };
+                CentralPanel::no_frame().frame(theme::backdrop()).show(ui, |ui| widgets::placeholder(ui, text));
+            }
+        }
+    }
+}
