@@ -15,7 +15,7 @@ use crate::{
     bake::bake_model,
     files,
     import::Tracing,
-    markup::Strip,
+    markup::{self, Strip},
     pack::{Draft, draft},
     progress::proceed,
     rebuild::Ledger,
@@ -130,6 +130,17 @@ impl AtlasPreview {
     /// Where the markup file that serves a sprite is, or would be.
     pub fn markup_path(&self, sprite: &str) -> Option<&Path> {
         self.by_sprite.get(sprite).map(|strip| strip.path.as_path())
+    }
+
+    /// The first sprite of a source with several frames, such as an Aseprite file.
+    pub fn first_frame_of(&self, source: &Path) -> Option<&str> {
+        let wanted = markup::path_for(source, false);
+        let (name, folder) = (wanted.file_name()?, |path: &Path| files::real_path(&path.with_file_name(".")));
+        let is_wanted = |path: &Path| {
+            path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) && folder(path) == folder(&wanted)
+        };
+        let strip = self.by_path.values().find(|strip| is_wanted(&strip.path))?;
+        strip.names.first().map(String::as_str)
     }
 
     /// Reads that file, or begins it if there is none.

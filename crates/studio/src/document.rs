@@ -187,8 +187,10 @@ impl Document {
                 let same = project.jobs().iter().position(|job| job.output() == self.job().output());
                 (self.job, self.project) = (same.unwrap_or(self.job), Open::new(project, path));
                 // Undoing would throw that program's change away.
-                self.undos.iter_mut().chain(&mut self.redos).for_each(|step| step.project = None);
-                [&mut self.undos, &mut self.redos].map(|steps| steps.retain(|step| !step.markups.is_empty()));
+                for steps in [&mut self.undos, &mut self.redos] {
+                    steps.iter_mut().for_each(|step| step.project = None);
+                    steps.retain(|step| !step.markups.is_empty());
+                }
                 self.revision += 1;
             }
         }
@@ -204,7 +206,8 @@ impl Document {
             names.filter_map(|name| Some((preview.markup_path(name)?, name))).collect();
         for (path, open) in &mut self.markups {
             let is_dirty = open.is_dirty();
-            [&mut open.now, &mut open.saved].map(|markup| preview.adopt(markup));
+            preview.adopt(&mut open.now);
+            preview.adopt(&mut open.saved);
             match sprites.get(path.as_path()).map(|sprite| preview.markup(sprite)) {
                 Some(Ok(read)) if is_dirty => open.saved = read,
                 Some(Ok(read)) => *open = Open { was_edited: true, ..Open::new(read, path) },

@@ -1,7 +1,7 @@
 //! The settings of the chosen job. The compiler describes them, so every flag has its control.
 
 use eframe::egui::{
-    Align, Checkbox, CollapsingHeader, ComboBox, Label, Layout, Panel, RichText, ScrollArea, Sense, Ui, vec2,
+    Align, Checkbox, CollapsingHeader, ComboBox, Label, Layout, Panel, Response, RichText, ScrollArea, Sense, Ui, vec2,
 };
 use marquetry_compiler::{Error, Project, Setting, SettingValue};
 
@@ -101,7 +101,7 @@ impl SettingsPanel {
     }
 }
 
-fn label(ui: &mut Ui, text: RichText) -> eframe::egui::Response {
+fn label(ui: &mut Ui, text: RichText) -> Response {
     let cell = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(LABEL_WIDTH);
         ui.add(Label::new(text).wrap().sense(Sense::click()))

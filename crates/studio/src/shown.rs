@@ -80,8 +80,12 @@ impl ShownAtlas {
 
     /// What is visible of a sprite, as large as fits `room`.
     pub(crate) fn thumbnail(&self, sprite: usize, room: Rect) -> Option<Sprite<'_>> {
-        let pieces = self.atlas().sprites[sprite].pieces.iter();
-        self.framed(sprite, pieces.map(|piece| to_egui(piece.canvas)).reduce(Rect::union)?, room)
+        self.framed(sprite, self.visible(sprite)?, room)
+    }
+
+    /// The part of its canvas that a sprite draws on, unless it is blank.
+    pub(crate) fn visible(&self, sprite: usize) -> Option<Rect> {
+        self.atlas().sprites[sprite].pieces.iter().map(|piece| to_egui(piece.canvas)).reduce(Rect::union)
     }
 
     /// A sprite with this part of its canvas as large as fits `room`.

@@ -83,6 +83,8 @@ pub(crate) struct Workspace {
     pub(crate) tab: Tab,
     /// The job that is shown or being built, and which of the project's it is.
     job: Option<(Job, usize)>,
+    /// The real path of what was asked for, until there is a result.
+    opened: Option<PathBuf>,
     uploader: Uploader,
     watcher: Watcher,
     settings: SettingsPanel,
@@ -92,7 +94,7 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    pub(crate) fn new(source: Source, context: &Context, uploader: Uploader) -> Self {
+    pub(crate) fn new(source: Source, opened: &Path, context: &Context, uploader: Uploader) -> Self {
         let mut workspace = Self {
             source,
             shown: None,
@@ -102,6 +104,7 @@ impl Workspace {
             unwatched: None,
             tab: Tab::Pack,
             job: None,
+            opened: opened.canonicalize().ok(),
             uploader,
             watcher: Watcher::new(context),
             settings: SettingsPanel::default(),
@@ -171,6 +174,11 @@ impl Workspace {
             self.source.document().into_iter().for_each(|document| document.adopt(&shown.preview));
             self.pack.refresh(self.job.as_ref().map(|(job, _)| job), shown);
             self.animate.refresh();
+            // One who opens a file of several frames has come for those.
+            if let Some(sprite) = self.opened.take().and_then(|file| shown.preview.first_frame_of(&file)) {
+                self.animate.go_to(sprite, shown);
+                self.tab = Tab::Animate;
+            }
         }
         (self.shown, self.error, self.unwatched) = (Some(shown), None, unwatched);
     }

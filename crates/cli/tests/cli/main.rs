@@ -10,6 +10,7 @@ mod formats;
 mod import;
 mod layout;
 mod maps;
+mod markup;
 mod model_file;
 mod output;
 mod pack;

@@ -1,6 +1,9 @@
 //! Which of today's frames each earlier one has become. The surest signs go first, and a doubt is never guessed at.
 
-use std::{collections::HashMap, hash::Hash};
+use std::{
+    collections::{BTreeMap, HashMap},
+    hash::Hash,
+};
 
 use super::Print;
 
@@ -21,13 +24,9 @@ pub(super) enum Fate {
 
 /// The fate of each frame of `old`.
 pub(super) fn follow(old: &[Print], new: &[Print]) -> Vec<Fate> {
-    let mut pairs = Pairs { old, new, now: vec![None; old.len()], taken: vec![false; new.len()] };
-    // A picture that is shown several times is told apart by its neighbours.
-    let before = |prints: &[Print], frame: usize| frame.checked_sub(1).map(|frame| prints[frame]);
-    let after = |prints: &[Print], frame: usize| prints.get(frame + 1).copied();
-    pairs.join_by(|prints, frame| (before(prints, frame), prints[frame], after(prints, frame)), |_, _| true);
-    pairs.join_by(|prints, frame| (before(prints, frame), prints[frame]), |_, _| true);
-    pairs.join_by(|prints, frame| (prints[frame], after(prints, frame)), |_, _| true);
+    let (now, doubtful, taken) = (vec![None; old.len()], vec![false; old.len()], vec![false; new.len()]);
+    let mut pairs = Pairs { old, new, now, doubtful, taken };
+    pairs.join_by_neighbours();
     pairs.join_by(|prints, frame| prints[frame], |_, _| true);
     pairs.join_by(|prints, frame| prints[frame].pixels, |old, new| old.canvas != new.canvas);
 
@@ -53,6 +52,8 @@ struct Pairs<'a> {
     new: &'a [Print],
     /// For each old frame.
     now: Vec<Option<usize>>,
+    /// Whether its two neighbours point to different frames.
+    doubtful: Vec<bool>,
     /// For each new one.
     taken: Vec<bool>,
 }
@@ -69,18 +70,43 @@ impl Pairs<'_> {
     }
 
     fn single_old(&self) -> Vec<usize> {
-        (0..self.old.len()).filter(|&frame| self.now[frame].is_none()).collect()
+        (0..self.old.len()).filter(|&frame| self.now[frame].is_none() && !self.doubtful[frame]).collect()
     }
 
-    /// Joins the single frames that have one key, in order, where there are as many of them as there were.
-    fn join_by<K: Hash + Eq>(&mut self, key: impl Fn(&[Print], usize) -> K, suits: impl Fn(&Print, &Print) -> bool) {
+    /// The single frames that have one key, paired in order, where there are as many of them as there were.
+    fn candidates<K: Hash + Eq>(&self, key: impl Fn(&[Print], usize) -> Option<K>) -> BTreeMap<usize, usize> {
         let olds = grouped(self.single_old().into_iter(), |frame| key(self.old, frame));
         let news = grouped((0..self.new.len()).filter(|&frame| !self.taken[frame]), |frame| key(self.new, frame));
-        for (key, olds) in &olds {
-            for (&old, &new) in olds.iter().zip(news.get(key).into_iter().filter(|n| n.len() == olds.len()).flatten()) {
-                if suits(&self.old[old], &self.new[new]) {
-                    self.join(old, new);
-                }
+        let groups =
+            olds.iter().filter(|(key, _)| key.is_some()).filter_map(|(key, olds)| Some((olds, news.get(key)?)));
+        let even = groups.filter(|(olds, news)| olds.len() == news.len());
+        even.flat_map(|(olds, news)| olds.iter().copied().zip(news.iter().copied())).collect()
+    }
+
+    fn join_by<K: Hash + Eq>(&mut self, key: impl Fn(&[Print], usize) -> K, suits: impl Fn(&Print, &Print) -> bool) {
+        for (old, new) in self.candidates(|prints, frame| Some(key(prints, frame))) {
+            if suits(&self.old[old], &self.new[new]) {
+                self.join(old, new);
+            }
+        }
+    }
+
+    /// A picture that is shown several times is told apart by the frames before and after it.
+    fn join_by_neighbours(&mut self) {
+        let before = |prints: &[Print], frame: usize| frame.checked_sub(1).map(|frame| prints[frame]);
+        let after = |prints: &[Print], frame: usize| prints.get(frame + 1).copied();
+        self.join_by(|prints, frame| (before(prints, frame), prints[frame], after(prints, frame)), |_, _| true);
+        let by_before = self.candidates(|prints, frame| Some((before(prints, frame)?, prints[frame])));
+        let by_after = self.candidates(|prints, frame| Some((prints[frame], after(prints, frame)?)));
+        for (&old, &first) in &by_before {
+            // A frame that was doubled is the first of its copies.
+            let is_one_run =
+                |last: usize| first <= last && self.new[first..=last].iter().all(|it| *it == self.old[old]);
+            self.doubtful[old] = by_after.get(&old).is_some_and(|&last| !is_one_run(last));
+        }
+        for (old, new) in by_before.into_iter().chain(by_after) {
+            if self.now[old].is_none() && !self.doubtful[old] && !self.taken[new] {
+                self.join(old, new);
             }
         }
     }
@@ -104,9 +130,12 @@ impl Pairs<'_> {
     /// Between two joined frames, as many single ones as there were have been repainted in their places.
     fn join_gaps(&mut self) {
         for gap in self.single_old().chunk_by(|a, b| a + 1 == *b) {
-            let start = gap[0].checked_sub(1).and_then(|before| self.now[before]).map_or(0, |before| before + 1);
-            let end = self.now.get(gap[0] + gap.len()).copied().flatten().unwrap_or(self.new.len());
-            if start + gap.len() == end && !self.taken[start..end].contains(&true) {
+            let start = gap[0].checked_sub(1).map_or(Some(0), |before| self.now[before].map(|before| before + 1));
+            let end = self.now.get(gap[0] + gap.len()).copied().unwrap_or(Some(self.new.len()));
+            if let Some((start, end)) = start.zip(end)
+                && start + gap.len() == end
+                && !self.taken[start..end].contains(&true)
+            {
                 gap.iter().zip(start..).for_each(|(&old, new)| self.join(old, new));
             }
         }
@@ -160,6 +189,7 @@ mod tests {
             ("aaa", "aaa", "0 1 2"),
             ("aaa", "aaaa", "0 - 3"),
             ("abacad", "adabac", "2 3 4 5 0 1"),
+            ("bacead", "badeac", "0 - 5 3 - 2"),
             ("abc", "axc", "0 1? 2"),
             ("abcd", "aCxd", "0 - 1? 3"),
             ("abc", "CxAB", "2? 3? 0?"),

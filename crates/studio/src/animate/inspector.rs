@@ -12,6 +12,7 @@ use super::{
 };
 use crate::ui::{icons::Icon, text, theme, widgets};
 
+const MAX_STRAYS: usize = 3;
 const COORDINATES: std::ops::RangeInclusive<f32> = -1e6..=1e6;
 
 impl AnimateView {
@@ -195,7 +196,7 @@ fn strays(ui: &mut Ui, cel: &Cel, desk: &mut Desk) {
         card.show(ui, |ui| ui.label(text::sentence(note)));
     }
     let mut choice = None;
-    for (index, stray) in markup.unplaced().iter().enumerate() {
+    for (index, stray) in markup.unplaced().iter().enumerate().take(MAX_STRAYS) {
         card.show(ui, |ui| {
             ui.set_width(ui.available_width());
             ui.label(RichText::new(format!("The marks of {stray} have lost their frame.")).color(theme::BRIGHT));
@@ -205,6 +206,9 @@ fn strays(ui: &mut Ui, cel: &Cel, desk: &mut Desk) {
                 ui.button("Discard").clicked().then(|| choice = Some((index, false)));
             });
         });
+    }
+    if markup.unplaced().len() > MAX_STRAYS {
+        ui.weak(format!("{} more come after these.", markup.unplaced().len() - MAX_STRAYS));
     }
     if let Some((index, is_placed)) = choice {
         desk.edit_markup(

@@ -1,6 +1,6 @@
 //! The frames that are being worked on, with their marks as they stand.
 
-use eframe::egui::Vec2;
+use eframe::egui::{Rect, Vec2};
 use marquetry_atlas::{Animation, Borders};
 use marquetry_compiler::{Marks, Markup};
 
@@ -49,6 +49,8 @@ pub(super) struct Reel {
     pub(super) subject: Subject,
     /// There is at least one.
     pub(super) frames: Vec<Cel>,
+    /// All that any frame draws on, in the atlas's pixels.
+    pub(super) visible: Option<Rect>,
     /// Why it cannot be edited, if it cannot.
     pub(super) lock: Option<String>,
     /// That of the document that it was read from.
@@ -126,8 +128,9 @@ impl<'a> Desk<'a> {
                 }
             }
         };
-        let frames = subject.sprites(shown)?.into_iter().enumerate().map(cel).collect();
-        Some(Reel { subject: subject.clone(), frames, lock, revision: self.revision() })
+        let frames: Vec<Cel> = subject.sprites(shown)?.into_iter().enumerate().map(cel).collect();
+        let visible = frames.iter().filter_map(|cel| shown.visible(cel.sprite)).reduce(Rect::union);
+        Some(Reel { subject: subject.clone(), frames, visible, lock, revision: self.revision() })
     }
 }
 

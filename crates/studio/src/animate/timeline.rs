@@ -40,8 +40,8 @@ impl AnimateView {
                     ui.scroll_to_rect(rect, None);
                 }
                 if ui.is_rect_visible(rect) {
-                    let whole = Rect::from_min_size(Default::default(), shown.canvas(cel.sprite));
-                    thumbnails.extend(shown.framed(cel.sprite, whole, rect.shrink2(vec2(4.0, 18.0))));
+                    let room = rect.shrink2(vec2(5.0, 19.0));
+                    thumbnails.extend(reel.visible.and_then(|part| shown.framed(cel.sprite, part, room)));
                     self.cell(ui, rect, frame, cel);
                     if reel.lock.is_none() {
                         stretch(ui, rect, frame, cel, desk);

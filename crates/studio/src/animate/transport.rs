@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use eframe::egui::{Align, Button, ComboBox, DragValue, Key, Layout, RichText, Ui};
+use eframe::egui::{
+    Align, Button, ComboBox, DragValue, Key, Layout, PopupCloseBehavior, RichText, Ui,
+    menu::{MenuButton, MenuConfig},
+};
 use marquetry_atlas::{Direction, Switch};
 
 use super::{
@@ -112,9 +115,8 @@ impl AnimateView {
         let Some(target) = chosen.cloned() else { return };
 
         let trial = &mut self.trial;
-        let options = eframe::egui::containers::menu::MenuConfig::new()
-            .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
-        eframe::egui::containers::menu::MenuButton::new("When").config(options).ui(ui, |ui| {
+        let options = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("When…").config(options).ui(ui, |ui| {
             for (index, (_, name)) in MOMENTS.into_iter().enumerate() {
                 ui.radio_value(&mut trial.moment, index, name);
             }

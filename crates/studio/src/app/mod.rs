@@ -6,11 +6,15 @@ mod dialog;
 mod status;
 mod welcome;
 
-use std::path::PathBuf;
+use std::{
+    mem,
+    path::{Path, PathBuf},
+};
 
 use command::Command;
 use dialog::{Dialog, Then};
 use eframe::egui::{Context, Ui, ViewportCommand};
+use marquetry_compiler::Project;
 
 use crate::{
     document::Document,
@@ -28,7 +32,8 @@ pub(crate) struct Studio {
     pub(crate) graphics: Graphics,
     pub(crate) workspace: Option<Workspace>,
     picker: Worker<Option<PathBuf>>,
-    opener: Worker<Source>,
+    /// Gives the path that was asked for too.
+    opener: Worker<(Source, PathBuf)>,
     /// Gives the number of files that it changed.
     publisher: Worker<usize>,
     dialog: Option<Dialog>,
@@ -95,7 +100,7 @@ impl Studio {
         if let Some(document) = self.document().filter(|_| !context.input(|input| input.pointer.any_down())) {
             document.end_step();
         }
-        for command in std::mem::take(&mut self.commands) {
+        for command in mem::take(&mut self.commands) {
             self.run(command, context);
             context.request_repaint();
         }
@@ -107,15 +112,15 @@ impl Studio {
         self.workspace.as_mut()?.source.document()
     }
 
-    fn unsaved(&mut self) -> impl Iterator<Item = &std::path::Path> {
+    fn unsaved(&mut self) -> impl Iterator<Item = &Path> {
         self.document().into_iter().flat_map(|document| document.unsaved())
     }
 
     fn take_results(&mut self, context: &Context) {
         self.commands.extend(self.picker.poll().and_then(Result::ok).flatten().map(Command::Open));
         match self.opener.poll() {
-            Some(Ok(source)) => {
-                self.workspace = Some(Workspace::new(source, context, self.graphics.uploader.clone()));
+            Some(Ok((source, path))) => {
+                self.workspace = Some(Workspace::new(source, &path, context, self.graphics.uploader.clone()));
                 (self.error, self.report) = (None, None);
             }
             Some(Err(error)) => self.error = Some(error),
@@ -174,7 +179,7 @@ impl Studio {
     fn proceed(&mut self, then: Then, context: &Context) {
         match then {
             Then::Stay => {}
-            Then::Open(path) => self.opener.start(move |_| Source::open(&path)),
+            Then::Open(path) => self.opener.start(move |_| Ok((Source::open(&path)?, path))),
             Then::Publish => self.publish(),
             Then::Quit => {
                 self.may_close = true;
@@ -188,7 +193,7 @@ impl Studio {
         let Some(path) = self.document().map(|document| document.project().path().to_owned()) else { return };
         self.publisher.start(move |ticket| {
             let (mut changed, mut failures) = (0, Vec::new());
-            for job in marquetry_compiler::Project::open(path)?.jobs() {
+            for job in Project::open(path)?.jobs() {
                 match job.build(ticket) {
                     Ok(built) => changed += built.changed.len(),
                     Err(error) => failures.push(format!("{} was not built: {error}", job.output().display())),

@@ -10,14 +10,14 @@ use crate::ui::{icons, theme, widgets};
 
 const KINDS: [(&str, &str); 4] = [
     ("A folder of sprites", "is packed, and repacked as you paint."),
-    ("An Aseprite file", "plays, ready for hit boxes and events."),
+    ("An Aseprite file", "is ready to play, and to mark up."),
     ("A glTF or VRM model", "is baked, and shown beside the original."),
     ("A project or an atlas", "opens as it was saved."),
 ];
 
 pub(super) fn show(ui: &mut Ui) -> Option<Command> {
     let panel = CentralPanel::no_frame().frame(theme::backdrop()).show(ui, |ui| {
-        let zone = Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 430.0));
+        let zone = Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 384.0));
         let corners = [zone.left_top(), zone.right_top(), zone.right_bottom(), zone.left_bottom(), zone.left_top()];
         ui.painter().rect_filled(zone, 0, theme::PANEL);
         ui.painter().extend(Shape::dashed_line(&corners, Stroke::new(1.0, theme::FAINT), 8.0, 6.0));

@@ -41,7 +41,12 @@ impl ModelView {
         if canvas.double_clicked() {
             self.orbit = None;
         }
-        let orbit = self.orbit.get_or_insert_with(|| Orbit::framing(shown.original.bounds()));
+        let orbit = self.orbit.get_or_insert_with(|| {
+            // That frames the sphere round the model's box, which leaves much room.
+            let mut orbit = Orbit::framing(shown.original.bounds());
+            orbit.zoom(0.6);
+            orbit
+        });
         if canvas.dragged_by(PointerButton::Primary) {
             orbit.turn(canvas.drag_delta().into());
         } else {

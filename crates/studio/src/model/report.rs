@@ -1,18 +1,19 @@
 //! What baking did: the costs, and each material with its atlas and why it stayed apart.
 
 use eframe::egui::{
-    Color32, Context, Grid, Id, Modal, Pos2, Rect, Response, RichText, Role, Sense, TextureHandle, Ui, Vec2,
-    WidgetInfo, pos2,
+    Align, Color32, Context, Grid, Id, Layout, Modal, Pos2, Rect, Response, RichText, Role, Sense, TextureHandle, Ui,
+    Vec2, WidgetInfo, pos2,
 };
 use marquetry_compiler::{BakedMaterial, ModelCost};
 
-use super::ShownModel;
+use super::{ShownModel, shown::Picture};
 use crate::{
     graphics::Graphics,
     ui::{text, theme, widgets},
 };
 
-const THUMBNAIL_SIDE: f32 = 128.0;
+const ATLAS_SIDE: f32 = 156.0;
+const THUMBNAIL_SIDE: f32 = 48.0;
 const MAX_MERGED_NAMES: usize = 12;
 
 pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarged: &mut Option<usize>) {
@@ -23,18 +24,23 @@ pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarge
         theme::card().show(ui, |ui| {
             ui.set_width(ui.available_width());
             describe(ui, material);
-            ui.horizontal_wrapped(|ui| {
-                for (slot, image, picture) in
-                    slots.iter().filter_map(|&(slot, image)| Some((slot, image, shown.pictures.get(&image)?)))
-                {
-                    let thumbnail = texture(ui, graphics, &picture.small, Vec2::splat(THUMBNAIL_SIDE));
-                    thumbnail.widget_info(|| {
-                        WidgetInfo::labeled(Role::Button, true, format!("{slot} of {}", material.name))
-                    });
-                    if thumbnail.on_hover_text(format!("{slot}, {}", text::size(picture.size))).clicked() {
-                        *enlarged = Some(image);
-                    }
+            let mut pictures =
+                slots.iter().filter_map(|&(slot, image)| Some((slot, image, shown.pictures.get(&image)?)));
+            let mut thumbnail = |ui: &mut Ui, (slot, image, picture): (&str, usize, &Picture), side: f32| {
+                let thumbnail = texture(ui, graphics, &picture.small, Vec2::splat(side));
+                thumbnail
+                    .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{slot} of {}", material.name)));
+                if thumbnail.on_hover_text(format!("{slot}, {}", text::size(picture.size))).clicked() {
+                    *enlarged = Some(image);
                 }
+            };
+            let Some(first) = pictures.next() else { return };
+            ui.horizontal_top(|ui| {
+                let side = if material.atlas.is_some() { ATLAS_SIDE } else { THUMBNAIL_SIDE };
+                thumbnail(ui, first, side);
+                ui.with_layout(Layout::left_to_right(Align::Min).with_main_wrap(true), |ui| {
+                    pictures.for_each(|picture| thumbnail(ui, picture, THUMBNAIL_SIDE));
+                });
             });
         });
     }

@@ -68,10 +68,11 @@ fn slots(model: &gltf::Model, name: &str) -> Vec<(&'static str, usize)> {
         ("Occlusion", &material.occlusion_texture),
         ("Emission", &material.emissive_texture),
     ];
-    slots
-        .into_iter()
-        .filter_map(|(name, slot)| Some((name, model.textures().get(slot.as_ref()?.texture)?.image?)))
-        .collect()
+    let image = |slot: &Option<gltf::TextureSlot>| model.textures().get(slot.as_ref()?.texture)?.image;
+    let mut images: Vec<_> = slots.into_iter().filter_map(|(name, slot)| Some((name, image(slot)?))).collect();
+    // Occlusion often shares the image of roughness.
+    images.dedup_by_key(|&mut (_, image)| image);
+    images
 }
 
 impl Picture {

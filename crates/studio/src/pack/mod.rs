@@ -7,7 +7,7 @@ mod pages;
 mod sheets;
 mod tree;
 
-use eframe::egui::{CentralPanel, Context, Panel, Ui};
+use eframe::egui::{CentralPanel, Context, Margin, Panel, Ui};
 use footprints::Sharing;
 use marquetry_compiler::Job;
 use modes::Modes;
@@ -69,7 +69,7 @@ impl PackView {
         let (mut listed, mut named) = (None, None);
         Panel::right("sprites").frame(theme::panel()).default_size(290.0).size_range(240.0..=520.0).show(ui, |ui| {
             if let Some(sharing) = sharing {
-                let frame = theme::panel().inner_margin(eframe::egui::Margin { top: 8, ..Default::default() });
+                let frame = theme::panel().inner_margin(Margin { top: 8, ..Default::default() });
                 let panel = Panel::bottom("details").frame(frame).exact_size((ui.available_height() * 0.55).min(400.0));
                 named = panel.show(ui, |ui| details::show(ui, graphics, shown, sharing, &mut wishes)).inner;
             }

@@ -66,6 +66,7 @@ fn points_pivots_borders_events_and_durations_reach_the_manifest() {
     bench.0.event(Event::Copy);
     bench.click("Frame 2");
     bench.0.event(Event::Paste("anything".into()));
+    bench.settle();
     bench.click("Add event");
     bench.enter("Name of the event", "step");
     bench.enter("Argument of the event", "left");
@@ -114,7 +115,8 @@ fn unsaved_marks_follow_their_frames_and_those_of_a_lost_frame_wait_to_be_placed
 fn a_clip_plays_switches_and_shows_its_onion_skin_and_its_normals() {
     let scratch = Scratch::new();
     scratch.sample("knight.aseprite", "knight.aseprite");
-    let mut bench = animating(&scratch, "knight.aseprite");
+    let mut bench = Bench::on(&scratch, "knight.aseprite");
+    bench.click("knight/attack");
     let plain = bench.picture("stage");
     assert!(plain.bounds_above(0).area() > 10_000);
     bench.click("Onion skin");

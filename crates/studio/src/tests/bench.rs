@@ -26,8 +26,8 @@ use crate::{
     workspace::Workspace,
 };
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+const PATIENCE: Duration = Duration::from_secs(180);
 
 pub(super) struct Scratch(TempDir);
 

@@ -5,3 +5,4 @@ mod bench;
 mod opening;
 mod pack;
 mod saving;
+mod speed;

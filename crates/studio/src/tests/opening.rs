@@ -60,7 +60,7 @@ fn a_source_opens_with_the_settings_of_the_project_that_builds_it() {
     let table = |name: &str, inputs: &str| format!("[[atlas]]\ninputs = '{inputs}'\noutput = 'out/{name}.json'\n");
     scratch.write("marquetry.toml", table("ui", "art/ui") + &table("hero", "art/walk*") + "max-size = 20");
     let mut bench = Bench::on(&scratch, "art/walk_2.png");
-    assert!(bench.says("walk_3.png: is 17x16 after trimming, but a page is at most 20x20") != bench.says("4 pages"));
+    assert!(bench.says("4 sprites") && bench.says("4 pages"));
     bench.click("Atlas or model");
     bench.click("ui.json");
     assert_eq!(bench.shown().atlas().sprites[0].name, "button");

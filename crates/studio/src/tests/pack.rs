@@ -71,8 +71,8 @@ fn the_modes_are_compared_and_a_diced_sprite_tells_what_it_shares() {
     bench.click("Dice mode");
     assert!(bench.shown().preview.summary.texels < as_rectangles * 2 / 3 && bench.says("Quads"));
 
-    bench.click("calm");
-    assert!(bench.says("Shared pieces") && bench.says("sad 94%"), "{:#?}", bench.0.root());
+    bench.click("sad");
+    assert!(bench.says("Shared pieces") && bench.says("calm 94%"));
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub(crate) fn apply(context: &Context) {
         let widgets = &mut visuals.widgets;
         for (widget, fill, text, line) in [
             (&mut widgets.noninteractive, PANEL, TEXT, LINE),
-            (&mut widgets.inactive, RAISED, TEXT, Color32::TRANSPARENT),
+            (&mut widgets.inactive, RAISED, TEXT, HOVERED),
             (&mut widgets.hovered, HOVERED, BRIGHT, FAINT),
             (&mut widgets.active, HOVERED, BRIGHT, ACCENT),
             (&mut widgets.open, HOVERED, BRIGHT, FAINT),
