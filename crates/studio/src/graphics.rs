@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use eframe::{
     egui::{
-        Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Ui, Vec2,
-        emath::GuiRounding as _, mutex::RwLock, pos2,
+        Color32, ColorImage, Context, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Ui, Vec2,
+        emath::GuiRounding as _, epaint::Vertex, mutex::RwLock, pos2,
     },
     egui_wgpu::Renderer,
 };
@@ -86,6 +86,16 @@ impl Graphics {
         let mut encoder = device.create_command_encoder(&Default::default());
         self.sprites.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
         queue.submit([encoder.finish()]);
+    }
+
+    /// Shows triangles of a view once more, which brings them out from under a veil.
+    pub(crate) fn bring_out(&self, name: &str, painter: &Painter, view: Rect, corners: impl Iterator<Item = Pos2>) {
+        let Some(&(_, texture)) = self.views.get(name) else { return };
+        let (view, mut mesh) = (view.round_to_pixels(painter.pixels_per_point()), Mesh::with_texture(texture));
+        let vertex = |pos: Pos2| Vertex { pos, uv: ((pos - view.min) / view.size()).to_pos2(), color: Color32::WHITE };
+        mesh.vertices.extend(corners.map(vertex));
+        mesh.indices.extend(0..mesh.vertices.len() as u32);
+        painter.add(mesh);
     }
 
     pub(crate) fn model(&mut self, name: &'static str, ui: &Ui, rect: Rect, model: &Model, orbit: &Orbit) {

@@ -20,7 +20,7 @@ pub(super) struct Footprint {
     pub(super) edges: Vec<Edge>,
     /// Those with such a piece, in order.
     pub(super) sprites: Vec<usize>,
-    pub(super) triangles: Vec<[Pos2; 3]>,
+    triangles: Vec<[Pos2; 3]>,
 }
 
 pub(super) struct Edge {
@@ -53,6 +53,13 @@ impl Footprint {
             footprint.triangles = mesh.triangles.iter().map(|triangle| triangle.map(at)).collect();
         }
         footprint
+    }
+
+    /// Those of triangles that fill it.
+    pub(super) fn corners(&self) -> Vec<Pos2> {
+        let Rect { min, max } = self.rect;
+        let halves = [[min, self.rect.right_top(), max], [min, max, self.rect.left_bottom()]];
+        if self.triangles.is_empty() { halves.concat() } else { self.triangles.concat() }
     }
 
     fn covers(&self, point: Pos2) -> bool {

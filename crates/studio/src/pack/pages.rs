@@ -1,7 +1,7 @@
 //! The canvas with the pages.
 
 use eframe::egui::{
-    Align, Align2, Color32, FontId, Layout, Mesh, Painter, PointerButton, Rect, Role, Sense, Stroke, StrokeKind, Ui,
+    Align, Align2, Color32, FontId, Layout, Painter, PointerButton, Rect, Role, Sense, Stroke, StrokeKind, Ui,
     WidgetInfo, emath::TSTransform, vec2,
 };
 
@@ -15,6 +15,8 @@ use crate::{
 /// Outlines of pieces that are smaller than this many points would only hide them. Meshes need more room.
 const LEAST_OUTLINED: f32 = 14.0;
 const LEAST_MESHED: f32 = 40.0;
+/// Lies over all but the selected sprite.
+const VEIL: Color32 = Color32::from_rgba_premultiplied(12, 13, 15, 160);
 const MAX_NAMED: usize = 6;
 
 pub(super) struct PagesView {
@@ -105,12 +107,19 @@ impl PagesView {
             let outlined = footprints.within(seen, LEAST_OUTLINED / to_window.scaling);
             outlined.for_each(|footprint| pen.outline(footprint, Stroke::new(1.0, theme::BLUE.gamma_multiply(0.55))));
         }
-        for sharing in sharing.into_iter() {
+        if let Some(sharing) = sharing {
             let pieces = footprints.of_sprite(sharing.sprite).zip(&sharing.pieces);
-            for (footprint, &is_shared) in pieces.filter(|(footprint, _)| footprint.rect.intersects(seen)) {
-                let color = if is_shared { theme::SHARED } else { theme::ACCENT };
-                pen.fill(footprint, color.gamma_multiply(0.28));
-                pen.outline(footprint, Stroke::new(2.0, color));
+            let mut pieces: Vec<_> = pieces.filter(|(footprint, _)| footprint.rect.intersects(seen)).collect();
+            pages().for_each(|(_, &page)| _ = painter.rect_filled((to_window * page).expand(1.0), 0, VEIL));
+            let corners = pieces.iter().flat_map(|(footprint, _)| footprint.corners());
+            graphics.bring_out("pages", &painter, canvas.rect, corners.map(|corner| to_window * corner));
+            // Its own go on top, since they are the fewer.
+            pieces.sort_by_key(|(_, is_shared)| !**is_shared);
+            for (footprint, &is_shared) in pieces {
+                pen.outline(
+                    footprint,
+                    if is_shared { Stroke::new(1.0, theme::SHARED) } else { Stroke::new(2.0, theme::ACCENT) },
+                );
             }
         }
 
@@ -161,17 +170,5 @@ impl Pen<'_> {
             self.painter.line_segment([rect.min, rect.max], stroke);
         }
         self.edges(footprint, true, stroke);
-    }
-
-    fn fill(&self, footprint: &Footprint, color: Color32) {
-        let mut mesh = Mesh::default();
-        if footprint.triangles.is_empty() {
-            mesh.add_colored_rect(self.to_window * footprint.rect, color);
-        }
-        for (&corner, index) in footprint.triangles.as_flattened().iter().zip(0..) {
-            mesh.colored_vertex(self.to_window * corner, color);
-            mesh.indices.push(index);
-        }
-        self.painter.add(mesh);
     }
 }

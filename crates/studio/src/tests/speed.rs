@@ -41,6 +41,6 @@ fn frame_times() {
         let zoomed = frame_ms(&mut bench);
         bench.click("Animate");
         bench.press(Modifiers::NONE, Key::Space);
-        println!("frames {sprites} {whole} {zoomed} {}", frame_ms(&mut bench));
+        println!("\nframes {sprites} {whole} {zoomed} {}", frame_ms(&mut bench));
     }
 }
