@@ -246,7 +246,8 @@ impl Document {
         }
         if self.saves_project() {
             self.project().save()?;
-            self.project.mark_saved(&self.project().path().to_owned());
+            let path = self.project().path().to_owned();
+            self.project.mark_saved(&path);
         }
         Ok(())
     }

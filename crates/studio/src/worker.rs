@@ -18,10 +18,11 @@ const MAX_THREADS: usize = 2;
 
 /// What went wrong, for the user to read.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome<T> = Result<T, Failure>;
 
 pub(crate) struct Worker<T> {
     context: Context,
-    task: Option<(Arc<Ticket>, Receiver<Result<T, Failure>>)>,
+    task: Option<(Arc<Ticket>, Receiver<Outcome<T>>)>,
     threads: VecDeque<JoinHandle<()>>,
 }
 
@@ -62,7 +63,7 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     /// Cancels the task before it. Each has a thread pool of its own, so that none queues behind another worker's.
-    pub(crate) fn start(&mut self, work: impl FnOnce(&Ticket) -> Result<T, Failure> + Send + 'static) {
+    pub(crate) fn start(&mut self, work: impl FnOnce(&Ticket) -> Outcome<T> + Send + 'static) {
         self.cancel();
         let (ticket, (sender, receiver)) = (Arc::<Ticket>::default(), mpsc::channel());
         self.task = Some((ticket.clone(), receiver));

@@ -235,7 +235,7 @@ fn a_build_system_may_name_the_manifest_that_is_written() {
 fn repainted_stills_take_the_short_way_to_the_same_bytes() {
     let tile = |seed: u64, hue: u8| {
         let grain = noise(90, 60 + seed as u32, seed);
-        let is_hole = |x: u32, y: u32| (x / 7 + y / 5).is_multiple_of(u32::from(hue) + 3) && x % 89 > 0;
+        let is_hole = |x: u32, y: u32| (x / 7 + y / 5).is_multiple_of(u32::from(hue) + 3) && (1..89).contains(&x);
         Image::from_fn(
             90,
             grain.height(),

@@ -122,11 +122,12 @@ fn add_material(draft: &mut Draft, mut material: Value) -> usize {
     };
     let legacy = remove(&mut material, LEGACY).filter(Value::is_object).unwrap_or_else(|| stand_in(&material["name"]));
     let number = draft.add("materials", material);
-    let names: Vec<Value> = each(&draft.json()["materials"]).map(|material| material["name"].clone()).collect();
+    let listed = draft.json().pointer(LEGACY_MATERIALS).and_then(Value::as_array).map_or(number, Vec::len);
+    let unlisted = each(&draft.json()["materials"]).take(number).skip(listed);
+    let missing: Vec<Value> = unlisted.map(|material| stand_in(&material["name"])).collect();
     if let Some(Value::Array(properties)) = draft.json_mut().pointer_mut(LEGACY_MATERIALS) {
         properties.truncate(number);
-        let missing = names[properties.len()..number].iter().map(stand_in);
-        properties.extend(missing.chain([legacy]));
+        properties.extend(missing.into_iter().chain([legacy]));
     }
     number
 }

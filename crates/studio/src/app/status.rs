@@ -12,7 +12,7 @@ use crate::{
         text::{bytes, count},
         theme, widgets,
     },
-    worker::Ticket,
+    worker::{Ticket, Worker},
     workspace::Workspace,
 };
 
@@ -77,11 +77,8 @@ impl Studio {
     }
 
     fn activity(&mut self, ui: &mut Ui) {
-        if let Some(ticket) = self.opener.ticket() {
-            return progress(ui, "Opening", ticket).then(|| self.opener.cancel()).unwrap_or_default();
-        }
-        if let Some(ticket) = self.publisher.ticket() {
-            return progress(ui, "Publishing", ticket).then(|| self.publisher.cancel()).unwrap_or_default();
+        if cancellable(ui, "Opening", &mut self.opener) || cancellable(ui, "Publishing", &mut self.publisher) {
+            return;
         }
         let Some(workspace) = &mut self.workspace else { return };
         if let Some(ticket) = workspace.builder.ticket() {
@@ -93,6 +90,15 @@ impl Studio {
             ui.weak(figures(shown).join("   ·   "));
         }
     }
+}
+
+/// Returns whether the worker was busy.
+fn cancellable<T>(ui: &mut Ui, activity: &str, worker: &mut Worker<T>) -> bool {
+    let Some(ticket) = worker.ticket() else { return false };
+    if progress(ui, activity, ticket) {
+        worker.cancel();
+    }
+    true
 }
 
 /// Returns whether the task should be cancelled.
