@@ -87,7 +87,7 @@ impl Stored {
             ));
         }
         if head["version"] != VERSION {
-            let message = format!("this release reads markup of version {VERSION}; correct that or update Marquetry");
+            let message = format!("its \"version\" is not the number {VERSION}; correct that or update Marquetry");
             return Err(Fault::new(path, message));
         }
         let stored: Self = serde_json::from_str(&text).map_err(|error| damaged(&error))?;

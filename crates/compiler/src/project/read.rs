@@ -70,7 +70,7 @@ fn identity(path: &Path) -> String {
 fn check_outline(top: &Table) -> Result<(), Mistake> {
     // First, since a later version may have keys that are unknown here.
     if top.get("version").is_some_and(|version| version.as_integer() != Some(VERSION)) {
-        let message = format!("this release reads projects of version {VERSION}; correct that or update Marquetry");
+        let message = format!("this release reads only `version = {VERSION}`; correct that or update Marquetry");
         return Err(Mistake::new(span_of(top, "version"), message));
     }
     let place = "at the top (settings go under [[atlas]], [[model]], [defaults.atlas] or [defaults.model])";
