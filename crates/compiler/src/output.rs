@@ -12,6 +12,7 @@ use crate::{
     error::refuse,
     export::{Exporter, File, SIGNATURE, Target, bundle, signature_of},
     files::{self, Opened},
+    markup::is_markup,
     rebuild::Ledger,
 };
 
@@ -40,6 +41,9 @@ pub(crate) struct Plan {
 impl Output {
     pub(crate) fn new(path: &Path, exporter: &Exporter, image_extension: &'static str) -> Result<Self, Error> {
         let refused = |remedy: &str| Error::Settings(format!("{}: {remedy}", path.display()));
+        if is_markup(path) {
+            return Err(refused("this is the name of a markup file; choose another output"));
+        }
         let given = path.extension().unwrap_or_default().to_string_lossy();
         let (extension, bundled) = match (given.to_ascii_lowercase().as_str(), exporter.holds_everything()) {
             ("marq", true) => ("json".into(), true),

@@ -57,7 +57,7 @@ pub struct ModelPreview {
 }
 
 impl Job {
-    /// Does the job in memory, and writes nothing. Of several scales it gives the first.
+    /// Does the job in memory, and writes nothing. Of several scales it gives the largest.
     pub fn preview(&self, progress: &dyn Progress) -> Result<Preview, Error> {
         match &self.settings {
             JobSettings::Atlas(settings) => Ok(Preview::Atlas(Box::new(self.preview_atlas(settings, progress)?))),
@@ -83,9 +83,12 @@ impl Job {
     }
 
     fn draft(&self, settings: &Settings, tracing: Tracing, progress: &dyn Progress) -> Result<(Variant, Draft), Error> {
-        let mut variants = variants(&self.output, &settings.format.exporter().constrain(settings)?)?;
+        let variants = variants(&self.output, &settings.format.exporter().constrain(settings)?)?;
         let own_output = variants.iter().flat_map(|variant| variant.output.earlier_files()).collect();
-        let (variant, inputs) = (variants.remove(0), Vec::from_iter(self.inputs.iter().map(PathBuf::as_path)));
+        let scale = |variant: &Variant| variant.settings.variants.scales.first().copied().unwrap_or(1.0);
+        let variant =
+            variants.into_iter().max_by(|a, b| scale(a).total_cmp(&scale(b))).expect("there is always a variant");
+        let inputs: Vec<&Path> = self.inputs.iter().map(PathBuf::as_path).collect();
         let draft = draft(&inputs, &variant, &own_output, tracing, &Ledger::default(), progress)?;
         Ok((variant, draft))
     }

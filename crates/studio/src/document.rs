@@ -10,6 +10,8 @@ use marquetry_compiler::{AtlasPreview, Error, Job, Markup, Project};
 
 pub(crate) struct Document {
     project: Open<Project>,
+    /// Whether the project has a job that its file lacks, if there is a file at all.
+    is_suggested: bool,
     job: usize,
     markups: BTreeMap<PathBuf, Open<Markup>>,
     undos: Vec<Step>,
@@ -53,11 +55,6 @@ impl Open<Markup> {
     fn is_dirty(&self) -> bool {
         self.was_edited && self.now != self.saved
     }
-
-    /// Saving also settles the notes on frames that have changed.
-    fn needs_saving(&self) -> bool {
-        self.is_dirty() || !self.now.notes().is_empty()
-    }
 }
 
 /// What one gesture changed, as it was before.
@@ -65,7 +62,8 @@ impl Open<Markup> {
 struct Step {
     project: Option<Project>,
     markups: BTreeMap<PathBuf, Markup>,
-    /// The sprite that it was made on.
+    /// The job and the sprite that it was made on.
+    job: usize,
     sprite: Option<String>,
 }
 
@@ -73,8 +71,18 @@ impl Document {
     /// The project must have that job.
     pub(crate) fn new(project: Project, job: usize) -> Self {
         let path = project.path().to_owned();
+        let is_suggested = !Project::open(&path).is_ok_and(|read| read.text() == project.text());
         let (undos, redos, step) = Default::default();
-        Self { project: Open::new(project, &path), job, markups: BTreeMap::new(), undos, redos, step, revision: 0 }
+        Self {
+            project: Open::new(project, &path),
+            is_suggested,
+            job,
+            markups: BTreeMap::new(),
+            undos,
+            redos,
+            step,
+            revision: 0,
+        }
     }
 
     pub(crate) fn project(&self) -> &Project {
@@ -90,6 +98,7 @@ impl Document {
     }
 
     pub(crate) fn choose_job(&mut self, job: usize) {
+        self.end_step();
         (self.job, self.revision) = (job, self.revision + 1);
     }
 
@@ -135,7 +144,7 @@ impl Document {
         let mut step = mem::take(&mut self.step);
         step.markups.retain(|path, before| self.markups.get(path).is_some_and(|open| open.now != *before));
         if step.project.is_some() || !step.markups.is_empty() {
-            self.undos.push(step);
+            self.undos.push(Step { job: self.job, ..step });
             self.redos.clear();
         }
     }
@@ -165,12 +174,15 @@ impl Document {
 
     /// Turns a step into its opposite.
     fn exchange(&mut self, step: &mut Step, preview: Option<&AtlasPreview>) {
+        self.job = step.job;
         if let Some(project) = &mut step.project {
             mem::swap(project, &mut self.project.now);
         }
         for (path, markup) in &mut step.markups {
             // The art may have changed since.
-            preview.inspect(|preview| preview.adopt(markup));
+            if let Some(preview) = preview {
+                preview.adopt(markup);
+            }
             if let Some(open) = self.markups.get_mut(path) {
                 mem::swap(markup, &mut open.now);
             }
@@ -186,15 +198,36 @@ impl Document {
             if !project.jobs().is_empty() {
                 let same = project.jobs().iter().position(|job| job.output() == self.job().output());
                 (self.job, self.project) = (same.unwrap_or(self.job), Open::new(project, path));
-                // Undoing would throw that program's change away.
-                for steps in [&mut self.undos, &mut self.redos] {
-                    steps.iter_mut().for_each(|step| step.project = None);
-                    steps.retain(|step| !step.markups.is_empty());
-                }
+                self.is_suggested = false;
+                self.forget(path);
                 self.revision += 1;
             }
         }
         Ok(())
+    }
+
+    /// Drops a file from the history, since undoing would throw another program's change to it away.
+    fn forget(&mut self, path: &Path) {
+        let is_project = path == self.project().path();
+        for steps in [&mut self.undos, &mut self.redos] {
+            for step in steps.iter_mut() {
+                step.project.take_if(|_| is_project);
+                step.markups.remove(path);
+            }
+            steps.retain(|step| step.project.is_some() || !step.markups.is_empty());
+        }
+    }
+
+    /// Gives up the edits to these files.
+    pub(crate) fn give_way(&mut self, paths: &[PathBuf]) {
+        for path in paths {
+            self.forget(path);
+            self.markups.remove(path);
+        }
+        self.revision += 1;
+        if paths.iter().any(|path| path == self.project().path()) {
+            (self.project.now, self.is_suggested) = (self.project.saved.clone(), false);
+        }
     }
 
     /// Carries unsaved markup over to a new preview's frames. The rest is read again, as a build would read it.
@@ -204,16 +237,21 @@ impl Document {
             preview.atlas.sprites.iter().map(|sprite| sprite.name.as_str()).filter(|_| !self.markups.is_empty());
         let sprites: BTreeMap<&Path, &str> =
             names.filter_map(|name| Some((preview.markup_path(name)?, name))).collect();
+        let mut replaced = Vec::new();
         for (path, open) in &mut self.markups {
             let is_dirty = open.is_dirty();
             preview.adopt(&mut open.now);
             preview.adopt(&mut open.saved);
             match sprites.get(path.as_path()).map(|sprite| preview.markup(sprite)) {
                 Some(Ok(read)) if is_dirty => open.saved = read,
-                Some(Ok(read)) => *open = Open { was_edited: true, ..Open::new(read, path) },
+                Some(Ok(read)) => {
+                    replaced.extend(open.is_outdated(path).then(|| path.clone()));
+                    *open = Open { was_edited: true, ..Open::new(read, path) };
+                }
                 _ => {}
             }
         }
+        replaced.iter().for_each(|path| self.forget(path));
         self.revision += 1;
     }
 
@@ -223,24 +261,25 @@ impl Document {
         self.project.is_dirty().then(|| self.project().path()).into_iter().chain(markups)
     }
 
+    pub(crate) fn has_unsaved_markup(&self) -> bool {
+        self.markups.values().any(Open::<Markup>::is_dirty)
+    }
+
     /// The files that saving would replace, though another program has changed them.
     pub(crate) fn conflicts(&self) -> Vec<PathBuf> {
         let project = Some(self.project().path()).filter(|path| self.saves_project() && self.project.is_outdated(path));
-        let markups = self.markups.iter().filter(|(path, open)| open.needs_saving() && open.is_outdated(path));
+        let markups = self.markups.iter().filter(|(path, open)| open.is_dirty() && open.is_outdated(path));
         let paths = project.into_iter().chain(markups.map(|(path, _)| path.as_path()));
         paths.filter(|path| path.exists()).map(Into::into).collect()
     }
 
-    /// A project that was only suggested, or has gained a job, is written too.
     fn saves_project(&self) -> bool {
-        let as_read = self.project.bytes.as_ref().and_then(|_| Project::open(self.project().path()).ok());
-        let has_job = as_read.is_some_and(|read| read.jobs().len() >= self.project().jobs().len());
-        self.project.is_dirty() || !has_job
+        self.project.is_dirty() || self.is_suggested || !self.project().path().exists()
     }
 
     pub(crate) fn save(&mut self) -> Result<(), Error> {
         self.revision += 1;
-        for (path, open) in self.markups.iter_mut().filter(|(_, open)| open.needs_saving()) {
+        for (path, open) in self.markups.iter_mut().filter(|(_, open)| open.is_dirty()) {
             open.now.save()?;
             open.mark_saved(path);
         }
@@ -248,6 +287,7 @@ impl Document {
             self.project().save()?;
             let path = self.project().path().to_owned();
             self.project.mark_saved(&path);
+            self.is_suggested = false;
         }
         Ok(())
     }

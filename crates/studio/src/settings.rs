@@ -7,7 +7,10 @@ use marquetry_compiler::{Error, Project, Setting, SettingValue};
 
 use crate::{
     document::Document,
-    ui::{text::title, theme, widgets},
+    ui::{
+        text::{title, without_flags},
+        theme, widgets,
+    },
 };
 
 const LABEL_WIDTH: f32 = 112.0;
@@ -96,7 +99,7 @@ impl SettingsPanel {
 
     fn show_refusal(&self, ui: &mut Ui, key: &str) {
         if let Some((_, cause)) = self.refusal.as_ref().filter(|(refused, _)| refused == key) {
-            ui.label(RichText::new(cause).color(theme::RED).size(12.0));
+            ui.label(RichText::new(without_flags(cause)).color(theme::RED).size(12.0));
         }
     }
 }
@@ -116,7 +119,7 @@ fn row(ui: &mut Ui, setting: &Setting) -> Option<Vec<String>> {
     let given = ui.horizontal_top(|ui| {
         let text = RichText::new(&name).color(if setting.is_set { theme::ACCENT } else { theme::TEXT });
         let aside = if setting.is_set { "\n\nRight-click to reset it." } else { "" };
-        let label = label(ui, text).on_hover_text(format!("{}.{aside}", setting.help));
+        let label = label(ui, text).on_hover_text(format!("{}.{aside}", without_flags(&setting.help)));
         label.context_menu(|ui| is_reset = ui.button("Reset").clicked());
         control(ui, setting, &name)
     });
@@ -125,12 +128,14 @@ fn row(ui: &mut Ui, setting: &Setting) -> Option<Vec<String>> {
 
 fn control(ui: &mut Ui, setting: &Setting, name: &str) -> Option<Vec<String>> {
     let width = ui.available_width();
+    // A bare number's form says nothing.
+    let hint = &if setting.hint == "N" { String::new() } else { setting.hint.to_lowercase() };
     match &setting.value {
         &SettingValue::Switch(mut is_on) => {
             ui.add(Checkbox::without_text(&mut is_on)).accessible_name(name).changed().then(|| vec![is_on.to_string()])
         }
         SettingValue::Choice { chosen, choices } => {
-            let text = if chosen.is_empty() { &setting.hint } else { chosen };
+            let text = if chosen.is_empty() { hint } else { chosen };
             let list = ComboBox::from_id_salt(name).width(width).height(400.0).selected_text(text).show_ui(ui, |ui| {
                 let offer = |(word, help): &&(String, String)| {
                     let item = ui.selectable_label(word == chosen, word);
@@ -142,7 +147,7 @@ fn control(ui: &mut Ui, setting: &Setting, name: &str) -> Option<Vec<String>> {
             list.inner.flatten()
         }
         SettingValue::Text(text) => {
-            let typed = widgets::field(ui, name, text, &setting.hint, width)?;
+            let typed = widgets::field(ui, name, text, hint, width)?;
             Some(Vec::from_iter(Some(typed).filter(|typed| !typed.is_empty())))
         }
         SettingValue::List(values) => {
@@ -150,8 +155,10 @@ fn control(ui: &mut Ui, setting: &Setting, name: &str) -> Option<Vec<String>> {
             let mut edited = [&values[..], &[String::new()]].concat();
             ui.vertical(|ui| {
                 for (value, number) in edited.iter_mut().zip(1..) {
-                    let typed = widgets::field(ui, &format!("{name} {number}"), value, &setting.hint, width);
-                    typed.into_iter().for_each(|typed| *value = typed);
+                    let typed = widgets::field(ui, &format!("{name} {number}"), value, hint, width);
+                    if let Some(typed) = typed {
+                        *value = typed;
+                    }
                 }
             });
             edited.retain(|value| !value.is_empty());

@@ -116,7 +116,18 @@ impl Workspace {
         workspace
     }
 
-    pub(crate) fn rebuild(&mut self) {
+    /// Takes in the project file if that has changed, and builds again.
+    pub(crate) fn reload(&mut self) {
+        match self.source.document().map_or(Ok(()), Document::reload_project) {
+            Ok(()) => self.rebuild(),
+            Err(error) => {
+                self.builder.cancel();
+                self.error = Some(error.to_string());
+            }
+        }
+    }
+
+    fn rebuild(&mut self) {
         self.job = self.source.document().map(|document| (document.job().clone(), document.job_index()));
         self.was_cancelled = false;
         self.pack.modes.hold();
@@ -142,13 +153,7 @@ impl Workspace {
     /// Takes in what has finished, and starts what is due.
     pub(crate) fn update(&mut self) {
         if self.watcher.has_news() {
-            match self.source.document().map_or(Ok(()), Document::reload_project) {
-                Ok(()) => self.rebuild(),
-                Err(error) => {
-                    self.builder.cancel();
-                    self.error = Some(error.to_string());
-                }
-            }
+            self.reload();
         }
         if let (Some(document), Some((job, index))) = (self.source.document(), &self.job)
             && document.job() != job
@@ -171,7 +176,9 @@ impl Workspace {
                 (PackView::new(&self.uploader.context), Default::default(), Default::default());
         }
         if let Shown::Atlas(shown) = &shown {
-            self.source.document().into_iter().for_each(|document| document.adopt(&shown.preview));
+            if let Some(document) = self.source.document() {
+                document.adopt(&shown.preview);
+            }
             self.pack.refresh(self.job.as_ref().map(|(job, _)| job), shown);
             self.animate.refresh();
             // One who opens a file of several frames has come for those.
@@ -186,9 +193,10 @@ impl Workspace {
     /// The sprite that is chosen in one tab is the one that the other opens on.
     pub(crate) fn switch_to(&mut self, tab: Tab) {
         if let (Some(Shown::Atlas(shown)), true) = (&self.shown, tab != self.tab) {
-            match tab {
-                Tab::Animate => self.pack.selected().into_iter().for_each(|name| self.animate.go_to(name, shown)),
-                Tab::Pack => self.animate.sprite(shown).into_iter().for_each(|name| self.pack.select(name)),
+            match (tab, self.pack.selected(), self.animate.sprite(shown)) {
+                (Tab::Animate, Some(sprite), _) => self.animate.go_to(sprite, shown),
+                (Tab::Pack, _, Some(sprite)) => self.pack.select(sprite),
+                _ => {}
             }
         }
         self.tab = tab;
@@ -221,7 +229,8 @@ impl Workspace {
         match &self.shown {
             Some(Shown::Atlas(shown)) if is_animating => self.animate.show(ui, graphics, shown, document),
             Some(Shown::Atlas(shown)) => {
-                let wishes = self.pack.show(ui, graphics, shown);
+                let is_behind = document.as_ref().is_some_and(|document| document.has_unsaved_markup());
+                let wishes = self.pack.show(ui, graphics, shown, is_behind);
                 if let Some((mode, document)) = wishes.mode.zip(document) {
                     self.settings.set(document, "mode", &[mode]);
                 }

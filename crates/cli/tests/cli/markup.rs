@@ -61,6 +61,14 @@ fn marks_follow_an_aseprite_file_s_frames_and_what_is_lost_is_kept_and_reported(
     assert_eq!(marked(&dir.pack("--split-layers --no-markup")), [4, 0, 0, 2, 0]);
     save(&[1, 7, 3, 4]);
     pack().says(&["hero.aseprite.markup.json: repainted since they were marked up: hero/1"]);
+    // It is reported until someone confirms it, whatever else is saved.
+    let mut markup = open(&dir, "hero/1");
+    markup.save().unwrap();
+    pack().says(&["repainted"]);
+    markup.confirm();
+    markup.save().unwrap();
+    assert!(!pack().stderr.contains("repainted"));
+    dir.write("art/hero.aseprite.markup.json", &file);
     save(&[1, 3, 4, 8]);
     pack().says(&["the former hero/1 are kept but not applied"]);
     assert_eq!(marked(&dir.atlas("out/atlas.json")), [0, 0, 4, 0]);
@@ -99,6 +107,18 @@ fn marks_follow_any_shuffle_of_numbered_files() {
         save(&poses);
         assert_eq!(marked(&dir.pack("")), Vec::from_iter(poses.iter().map(|&own| if own < 20 { own } else { 0 })));
     }
+}
+
+#[test]
+fn jobs_that_read_different_numbered_files_keep_their_marks_apart() {
+    let dir = Scratch::new();
+    (0..6).for_each(|item| dir.png(&format!("art/item_{item}.png"), &pose(item)));
+    mark(&dir, &[("item_0", 1), ("item_4", 5)]);
+    for (inputs, wanted) in [("art/item_[0-2].png", [1, 0, 0]), ("art --exclude item_[0-2]", [0, 5, 0])] {
+        assert!(!dir.run(&format!("pack {inputs} -o out/atlas.json")).stderr.contains("note"));
+        assert_eq!(marked(&dir.atlas("out/atlas.json")), wanted);
+    }
+    dir.exits(2, "pack art -o art/item.markup.json").says(&["name of a markup file"]);
 }
 
 #[test]

@@ -28,6 +28,14 @@ pub(crate) struct Found {
     pub(crate) direct: bool,
 }
 
+impl Found {
+    /// A file beside those that the inputs name.
+    pub(crate) fn unasked(path: PathBuf) -> Self {
+        let name = name_of(Path::new(path.file_name().unwrap_or_default()));
+        Self { real_path: real_path(&path), path, name, direct: false }
+    }
+}
+
 /// The files of each folder, file or glob, in no particular order, and what could not be searched.
 pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
     let mut search = Search::default();
@@ -35,8 +43,7 @@ pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
         if input.is_dir() {
             search.walk(input, usize::MAX, None);
         } else if input.is_file() {
-            let name = name_of(Path::new(input.file_name().unwrap_or_default()));
-            search.found.push(Found { path: input.into(), real_path: real_path(input), name, direct: true });
+            search.found.push(Found { direct: true, ..Found::unasked(input.into()) });
         } else if let Err(message) = search.glob(input) {
             search.faults.push(Fault::new(input, message));
         }
@@ -50,6 +57,13 @@ pub(crate) fn list(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf>
     let entries = WalkDir::new(if here { Path::new(".") } else { folder }).max_depth(depth).into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
     files.map(move |file| if here { file.components().skip(1).collect() } else { file })
+}
+
+/// The files in one folder that a search of it would find.
+pub(crate) fn in_folder(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder.join(".")).max_depth(1).follow_links(true).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file() && !is_clutter(entry.file_name()));
+    files.map(|entry| folder.join(entry.file_name()))
 }
 
 /// The folders in which a new file may join an input.

@@ -1,21 +1,22 @@
-//! Finds the markup files beside the sources, and works out what they say of each sprite.
+//! Works out what the markup files say of each sprite.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    path::{Component, Path, PathBuf},
-    ptr,
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::PathBuf,
     sync::Arc,
 };
 
 use marquetry_atlas::Animation;
-use unicode_normalization::UnicodeNormalization;
 
-use super::Kept;
+use super::{
+    Kept,
+    listing::{MarkupFiles, key},
+};
 use crate::{
     Fault, Marks, Markup,
-    files::{self, Found},
+    files::Found,
     markup::{self, Print, Strip},
-    names::a_few,
+    names::{a_few, natural_order},
 };
 
 /// Where in its file a sprite comes from, and what the art says of it.
@@ -26,85 +27,59 @@ pub(crate) struct Trace {
     pub(super) art: Marks,
 }
 
-/// The files of the inputs, and the markup files beside those that were named singly or by a glob.
-pub(crate) fn find(inputs: &[&Path]) -> (Vec<Found>, Vec<Fault>) {
-    let (mut found, faults) = files::find(inputs);
-    if !inputs.iter().all(|input| files::is_folder(input)) {
-        let wanted: HashSet<PathBuf> = found.iter().flat_map(keys_for).collect();
-        let folders: BTreeSet<&Path> = found.iter().filter_map(|file| file.path.parent()).collect();
-        let globs: Vec<PathBuf> = folders.iter().map(|folder| folder.join(format!("*{}", markup::SUFFIX))).collect();
-        let beside = files::find(&globs.iter().map(PathBuf::as_path).collect::<Vec<_>>()).0;
-        found.extend(beside.into_iter().filter(|file| wanted.contains(&key(&file.path))));
+/// One frame of a strip, as one sprite shows it.
+pub(super) struct Traced<'a> {
+    file: &'a Found,
+    trace: &'a Trace,
+    /// None for a sibling.
+    sprite: Option<&'a String>,
+}
+
+impl<'a> Traced<'a> {
+    pub(super) fn sprites<T>(sprites: &'a [(Kept<T>, &'a Found)]) -> impl Iterator<Item = Self> {
+        sprites
+            .iter()
+            .filter_map(|(kept, file)| Some(Self { file, trace: kept.trace.as_ref()?, sprite: Some(&kept.name) }))
     }
-    (found, faults)
-}
 
-/// The same for any letter case and composition of the file's name.
-fn key(path: &Path) -> PathBuf {
-    let name: String = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().nfc().collect();
-    path.with_file_name(name).components().filter(|part| *part != Component::CurDir).collect()
-}
+    pub(super) fn siblings<T>(sprites: &'a [(Kept<T>, &'a Found)]) -> impl Iterator<Item = Self> {
+        Self::sprites(sprites).map(|traced| Self { sprite: None, ..traced })
+    }
 
-/// Which of the two a file has is known only once it has been read.
-fn keys_for(source: &Found) -> [PathBuf; 2] {
-    [true, false].map(|is_still| key(&markup::path_for(&source.path, is_still)))
+    fn place(&self) -> (String, Option<usize>) {
+        (self.file.path.file_name().unwrap_or_default().to_string_lossy().into(), self.trace.frame)
+    }
 }
-
-/// The markup files that there are, by their keys.
-pub(super) struct MarkupFiles(BTreeMap<PathBuf, PathBuf>);
 
 impl MarkupFiles {
-    /// Takes them out of `found`.
-    pub(super) fn take(found: &mut Vec<Found>, faults: &mut Vec<Fault>) -> Self {
-        let mut files: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
-        for file in found.extract_if(.., |file| markup::is_markup(&file.path)) {
-            let known = files.entry(key(&file.path)).or_insert_with(|| file.path.clone());
-            if files::real_path(known) != file.real_path {
-                faults.push(Fault::new(file.path, format!("has the name of {} too; keep one", known.display())));
-            }
+    /// The strips that have sprites among these.
+    pub(super) fn strips<'a>(&self, all: impl Iterator<Item = Traced<'a>>) -> Vec<Strip> {
+        let mut groups: BTreeMap<PathBuf, (PathBuf, Vec<_>)> = BTreeMap::new();
+        for traced in all {
+            let usual = markup::path_for(&traced.file.path, traced.trace.frame.is_none());
+            groups.entry(key(&usual)).or_insert((usual, Vec::new())).1.push((traced.place(), traced));
         }
-        Self(files)
-    }
-
-    pub(super) fn serve(&self, source: &Found) -> bool {
-        !self.0.is_empty() && keys_for(source).iter().any(|key| self.0.contains_key(key))
-    }
-
-    /// Forgets those that belong to the sources that were left out.
-    pub(super) fn leave_out(&mut self, excluded: &[Found], found: &[Found]) {
-        if !self.0.is_empty() {
-            let [idle, used] = [excluded, found].map(|files| files.iter().flat_map(keys_for).collect::<HashSet<_>>());
-            self.0.retain(|key, _| used.contains(key) || !idle.contains(key));
-        }
-    }
-
-    /// The strips of these sprites, which come in their files' order. Each trace is used up.
-    pub(super) fn strips<'a, T: 'a>(&self, sprites: impl Iterator<Item = (&'a mut Kept<T>, &'a Found)>) -> Vec<Strip> {
-        // With the file that each strip has come to, and that file's first frame.
-        let mut strips: BTreeMap<PathBuf, (Strip, &Found, usize)> = BTreeMap::new();
-        for (sprite, file) in sprites {
-            let Some(Trace { frame, print, art }) = sprite.trace.take().map(|trace| *trace) else { continue };
-            let usual = markup::path_for(&file.path, frame.is_none());
-            let (strip, current, first) = strips.entry(key(&usual)).or_insert_with_key(|key| {
-                let path = self.0.get(key).cloned().unwrap_or(usual);
-                (Strip { path, prints: Vec::new(), names: Vec::new(), sprites: HashMap::new() }, file, 0)
-            });
-            if !ptr::eq(*current, file) {
-                (*current, *first) = (file, strip.prints.len());
+        let strips = groups.into_iter().map(|(key, (usual, mut members))| {
+            let path = self.0.get(&key).map_or(usual, |file| file.path.clone());
+            let mut strip = Strip { path, prints: Vec::new(), names: Vec::new(), sprites: HashMap::new() };
+            members.sort_by(|(a, _), (b, _)| natural_order(&a.0, &b.0).then(a.1.cmp(&b.1)));
+            // Split layers, and a file that two inputs reach, give several sprites of one frame.
+            for (frame, alike) in members.chunk_by(|(a, _), (b, _)| a == b).enumerate() {
+                let (_, Traced { file, trace, sprite }) = alike[0];
+                strip.prints.push(trace.print);
+                strip.names.push(sprite.unwrap_or(&file.name).clone());
+                let sprites =
+                    alike.iter().filter_map(|(_, it)| Some((it.sprite?.clone(), (frame, it.trace.art.clone()))));
+                strip.sprites.extend(sprites);
             }
-            let frame = *first + frame.unwrap_or(0);
-            if frame == strip.prints.len() {
-                strip.prints.push(print);
-                strip.names.push(sprite.name.clone());
-            }
-            strip.sprites.insert(sprite.name.clone(), (frame, art));
-        }
-        strips.into_values().map(|(strip, ..)| strip).collect()
+            strip
+        });
+        strips.filter(|strip| !strip.sprites.is_empty()).collect()
     }
 
     /// What the files change of each sprite.
     pub(super) fn read(&self, strips: Vec<Strip>, notes: &mut Vec<String>, faults: &mut Vec<Fault>) -> Edits {
-        let (mut edits, mut ownerless) = (HashMap::new(), self.0.clone());
+        let (mut edits, mut ownerless) = (HashMap::new(), BTreeMap::from_iter(&self.0));
         for strip in strips.into_iter().filter(|strip| ownerless.remove(&key(&strip.path)).is_some()) {
             match Markup::open(Arc::new(strip)) {
                 Ok(markup) => {
@@ -115,7 +90,7 @@ impl MarkupFiles {
             }
         }
         let remedy = "is the markup of no source, and is not applied; if the art was renamed, rename this too";
-        notes.extend(ownerless.values().map(|path| format!("{}: {remedy}", path.display())));
+        notes.extend(ownerless.values().map(|file| format!("{}: {remedy}", file.path.display())));
         Edits(edits)
     }
 }

@@ -3,6 +3,7 @@
 mod aseprite;
 mod exclude;
 mod kind;
+mod listing;
 mod marked;
 mod nine_patch;
 mod pairs;
@@ -16,11 +17,10 @@ use std::{
 };
 
 pub use aseprite::TakenLayer;
-pub(crate) use exclude::exclude;
 use kind::Kind;
 pub(crate) use kind::{gives_sprites, is_art};
-pub(crate) use marked::find;
-use marked::{Edits, MarkupFiles, Trace};
+pub(crate) use listing::Listing;
+use marked::{Edits, Trace, Traced};
 use marquetry_atlas::{Animation, Borders};
 use marquetry_pixels::Canvas;
 use pairs::Paired;
@@ -122,13 +122,11 @@ pub(crate) fn import<T: Send>(
     progress: &dyn Progress,
     keep: impl Fn(Source) -> Result<T, String> + Sync,
 ) -> Result<Imported<T>, Error> {
-    let (mut found, mut faults) = find(inputs);
-    let mut markups = MarkupFiles::take(&mut found, &mut faults);
+    let Listing { sources: mut found, markups, siblings, mut notes, mut faults } =
+        Listing::of(inputs, &settings.exclude, tracing);
     found.retain(|file| !own_output.contains(&file.real_path) || file.direct && files::is_art(&file.path));
     found.par_sort_by(|a, b| natural_order(&a.name, &b.name).then_with(|| a.real_path.cmp(&b.real_path)));
     found.dedup_by(|a, b| a.name == b.name && a.real_path == b.real_path);
-    let (excluded, mut notes) = exclude(&mut found, &settings.exclude);
-    markups.leave_out(&excluded, &found);
     let paired = pairs::pair(&found, &settings.layers.map, &mut notes, &mut faults);
 
     progress.begin(Stage::Read, paired.len());
@@ -138,8 +136,10 @@ pub(crate) fn import<T: Send>(
     // Marks can be placed only once all frames of their strip are known, so marked sources are read twice.
     let (edits, keep_nothing) = (&Edits::default(), |_| Ok(()));
     let tracer = Reader { settings, ledger, only_layers, names, edits, traces: true, keep: keep_nothing };
-    let mut traced = tracer.sprites_of(paired.par_iter().filter(|paired| markups.serve(paired.file)));
-    let strips = markups.strips(traced.iter_mut().map(|(sprite, file)| (sprite, *file)));
+    let marked = tracer.sprites_of(paired.par_iter().filter(|paired| markups.serve(paired.file)));
+    let siblings: Vec<_> = siblings.iter().map(|file| Paired { file, maps: Vec::new() }).collect();
+    let siblings = tracer.sprites_of(siblings.par_iter());
+    let strips = markups.strips(Traced::sprites(&marked).chain(Traced::siblings(&siblings)));
     let edits = &markups.read(strips, &mut notes, &mut faults);
 
     let reader = Reader { settings, ledger, only_layers, names, edits, traces: tracing == Tracing::All, keep };
@@ -168,7 +168,7 @@ pub(crate) fn import<T: Send>(
             Err(fault) => faults.push(fault),
         }
     }
-    let mut strips = markups.strips(sprites.iter_mut().map(|(sprite, file)| (sprite, *file)));
+    let mut strips = markups.strips(Traced::sprites(&sprites).chain(Traced::siblings(&siblings)));
     let sprites = sort_by_name(sprites, |sprite| &sprite.name, "sprite", &mut faults);
     let mut animations = sort_by_name(animations, |animation| &animation.name, "animation", &mut faults);
     refuse(faults)?;

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{Marks, Print};
 use crate::{Error, Fault, files, names::split_number};
 
-pub(crate) const SUFFIX: &str = ".markup.json";
+const SUFFIX: &str = ".markup.json";
 /// For files that are named by a bare number.
 const NAMELESS: &str = "frames";
 const FORMAT: &str = "marquetry-markup";
@@ -31,7 +31,7 @@ pub(crate) fn path_for(source: &Path, is_still: bool) -> PathBuf {
     source.with_file_name(format!("{}{SUFFIX}", if stem.is_empty() { NAMELESS } else { stem }))
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Stored {
     format: String,
@@ -42,7 +42,7 @@ pub(super) struct Stored {
     pub(super) art: Vec<Print>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Entry {
     pub(super) frame: usize,

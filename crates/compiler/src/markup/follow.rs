@@ -1,7 +1,7 @@
-//! Which of today's frames each earlier one has become. The surest signs go first, and a doubt is never guessed at.
+//! Which of today's frames each earlier one has become. The surest signs go first, and every doubt is told.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     hash::Hash,
 };
 
@@ -16,6 +16,8 @@ const MAX_COMPARISONS: usize = 1 << 24;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Fate {
     Same(usize),
+    /// The same picture elsewhere, but one of several that only their order tells apart.
+    Repeated(usize),
     Repainted(usize),
     /// The same picture, so far to the right and down on a canvas of another size.
     Shifted(usize, [f32; 2]),
@@ -27,6 +29,8 @@ pub(super) fn follow(old: &[Print], new: &[Print]) -> Vec<Fate> {
     let (now, doubtful, taken) = (vec![None; old.len()], vec![false; old.len()], vec![false; new.len()]);
     let mut pairs = Pairs { old, new, now, doubtful, taken };
     pairs.join_by_neighbours();
+    let repeats = grouped(pairs.single_old().into_iter(), |frame| old[frame]).into_values().filter(|all| all.len() > 1);
+    let repeats: HashSet<usize> = repeats.flatten().collect();
     pairs.join_by(|prints, frame| prints[frame], |_, _| true);
     pairs.join_by(|prints, frame| prints[frame].pixels, |old, new| old.canvas != new.canvas);
 
@@ -36,7 +40,8 @@ pub(super) fn follow(old: &[Print], new: &[Print]) -> Vec<Fate> {
     pairs.join_alike();
     pairs.join_gaps();
 
-    let fate = |(was, now): (&Print, Option<usize>)| match now.map(|now| (now, &new[now])) {
+    let fate = |(frame, was): (usize, &Print)| match pairs.now[frame].map(|now| (now, &new[now])) {
+        Some((now, is)) if is == was && now != frame && repeats.contains(&frame) => Fate::Repeated(now),
         Some((now, is)) if is == was => Fate::Same(now),
         Some((now, is)) if is.canvas == was.canvas => Fate::Repainted(now),
         Some((now, is)) if is.pixels == was.pixels => {
@@ -44,7 +49,7 @@ pub(super) fn follow(old: &[Print], new: &[Print]) -> Vec<Fate> {
         }
         _ => Fate::Lost,
     };
-    old.iter().zip(pairs.now).map(fate).collect()
+    old.iter().enumerate().map(fate).collect()
 }
 
 struct Pairs<'a> {
@@ -168,11 +173,11 @@ mod tests {
         frames.bytes().map(print).collect()
     }
 
-    /// Where each frame went, with a `?` if it was repainted and a `-` if it is lost.
+    /// Where each frame went, with a `?` if that is reported and a `-` if it is lost.
     fn fates(old: &str, new: &str) -> String {
         let told = follow(&prints(old), &prints(new)).into_iter().map(|fate| match fate {
             Fate::Same(now) => now.to_string(),
-            Fate::Repainted(now) => format!("{now}?"),
+            Fate::Repainted(now) | Fate::Repeated(now) => format!("{now}?"),
             _ => "-".into(),
         });
         told.collect::<Vec<_>>().join(" ")
@@ -190,6 +195,7 @@ mod tests {
             ("aaa", "aaaa", "0 - 3"),
             ("abacad", "adabac", "2 3 4 5 0 1"),
             ("bacead", "badeac", "0 - 5 3 - 2"),
+            ("abcabc", "cbacba", "2? 1 0? 5? 4 3?"),
             ("abc", "axc", "0 1? 2"),
             ("abcd", "aCxd", "0 - 1? 3"),
             ("abc", "CxAB", "2? 3? 0?"),

@@ -92,10 +92,11 @@ impl Marks {
         }
         fn named<T: Clone + PartialEq>(edits: &mut Named<T>, all @ [before, after, _]: [&Named<T>; 3]) {
             for name in before.keys().chain(after.keys()) {
-                match all.map(|lists| lists.get(name).map_or(&[][..], Vec::as_slice)) {
-                    [before, after, _] if before == after => {}
-                    [_, after, art] if after == art => drop(edits.remove(name)),
-                    [_, after, _] => drop(edits.insert(name.clone(), after.to_vec())),
+                let [before, after, art] = all.map(|lists| lists.get(name).map_or(&[][..], Vec::as_slice));
+                if before != after && after == art {
+                    edits.remove(name);
+                } else if before != after {
+                    edits.insert(name.clone(), after.to_vec());
                 }
             }
         }
@@ -108,16 +109,13 @@ impl Marks {
         named(&mut self.events, all.map(|marks| &marks.events));
     }
 
-    /// None if there are borders, which belong to the canvas's edges and cannot move with a picture.
-    pub(super) fn shifted(&self, [right, down]: [f32; 2]) -> Option<Self> {
-        let mut marks = self.clone();
-        for rect in marks.boxes.values_mut().flatten() {
+    pub(super) fn shift(&mut self, [right, down]: [f32; 2]) {
+        for rect in self.boxes.values_mut().flatten() {
             (rect.x, rect.y) = (rect.x + right, rect.y + down);
         }
-        for [x, y] in marks.points.values_mut().flatten().chain(&mut marks.pivot) {
+        for [x, y] in self.points.values_mut().flatten().chain(&mut self.pivot) {
             (*x, *y) = (*x + right, *y + down);
         }
-        self.borders.is_none().then_some(marks)
     }
 
     /// With borders that fit this canvas.

@@ -6,20 +6,20 @@
 mod file;
 mod follow;
 mod marks;
+mod place;
 mod print;
-mod report;
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 pub use file::Unplaced;
 use file::{Entry, Stored};
-pub(crate) use file::{SUFFIX, is_markup, path_for};
-use follow::Fate;
+pub(crate) use file::{is_markup, path_for};
 pub use marks::Marks;
+use place::Change;
 pub(crate) use print::Print;
 
 use crate::{Error, Fault, files};
@@ -29,7 +29,7 @@ use crate::{Error, Fault, files};
 pub(crate) struct Strip {
     pub(crate) path: PathBuf,
     pub(crate) prints: Vec<Print>,
-    /// The first sprite of each frame.
+    /// What each frame is called.
     pub(crate) names: Vec<String>,
     /// Each sprite's frame, and what the art and the settings say of it.
     pub(crate) sprites: HashMap<String, (usize, Marks)>,
@@ -37,19 +37,23 @@ pub(crate) struct Strip {
 
 /// A markup file, open for editing. [`AtlasPreview::markup`](crate::AtlasPreview::markup) gives one.
 ///
-/// Two are equal if they make the same changes to the same frames.
+/// Two are equal if they say the same of the same frames.
 #[derive(Clone, Debug)]
 pub struct Markup {
     strip: Arc<Strip>,
     /// By frame, what differs from the art.
     edits: BTreeMap<usize, Marks>,
+    /// The frames that have changed under their edits, which nobody has looked at since.
+    changes: BTreeMap<usize, Change>,
     unplaced: Vec<Unplaced>,
-    notes: Vec<String>,
+    /// What all this was worked out from, until it is edited. A passing state of the art then leaves no trace.
+    origin: Option<Arc<Stored>>,
 }
 
 impl PartialEq for Markup {
     fn eq(&self, other: &Self) -> bool {
-        (self.path(), &self.edits, &self.unplaced) == (other.path(), &other.edits, &other.unplaced)
+        self.path() == other.path()
+            && (&self.edits, &self.changes, &self.unplaced) == (&other.edits, &other.changes, &other.unplaced)
     }
 }
 
@@ -57,46 +61,15 @@ impl Markup {
     /// The strip's file need not exist.
     pub(crate) fn open(strip: Arc<Strip>) -> Result<Self, Fault> {
         let stored = if files::exists(&strip.path) { Stored::read(&strip.path)? } else { Stored::default() };
-        Ok(Self::on(strip, stored))
+        Ok(Self::placed_on(strip, Arc::new(stored)))
     }
 
-    fn on(strip: Arc<Strip>, Stored { frames, unplaced, art, .. }: Stored) -> Self {
-        let fates = follow::follow(&art, &strip.prints);
-        let mut markup = Self { strip, edits: BTreeMap::new(), unplaced: Vec::new(), notes: Vec::new() };
-        let (mut repainted, mut shifted) = (Vec::new(), Vec::new());
-        for Entry { frame, sprite, marks } in frames.into_iter().filter(|entry| !entry.marks.is_empty()) {
-            let placed = match fates.get(frame) {
-                // A file that was typed has no prints, and goes by number.
-                None => (frame < markup.strip.prints.len()).then(|| (frame, marks.clone())),
-                Some(Fate::Lost) => None,
-                Some(&Fate::Same(now)) => Some((now, marks.clone())),
-                Some(&Fate::Repainted(now)) => Some((*repainted.push_mut(now), marks.clone())),
-                Some(&Fate::Shifted(now, by)) => marks.shifted(by).map(|marks| (*shifted.push_mut(now), marks)),
-            };
-            match placed {
-                Some((now, marks)) => drop(markup.edits.insert(now, marks)),
-                None => markup.unplaced.push(Unplaced { frame, sprite, art: art.get(frame).copied(), marks }),
-            }
+    /// The same marks on the strip as it is after a change to the art or the settings.
+    pub(crate) fn following(&self, strip: Arc<Strip>) -> Self {
+        if strip.prints == self.strip.prints {
+            return Self { strip, ..self.clone() };
         }
-        markup.notes = report::followed(&markup.strip, &repainted, &shifted);
-        markup.take_back(unplaced, &art);
-        markup
-    }
-
-    /// Unplaced marks return to their picture if that has come back, and only once.
-    fn take_back(&mut self, unplaced: Vec<Unplaced>, earlier: &[Print]) {
-        let earlier: HashSet<&Print> = earlier.iter().collect();
-        let mut returned: HashMap<Print, Option<usize>> = HashMap::new();
-        for (frame, print) in self.strip.prints.iter().enumerate().filter(|(_, print)| !earlier.contains(print)) {
-            returned.entry(*print).and_modify(|only| *only = None).or_insert(Some(frame));
-        }
-        for stray in unplaced {
-            let home = stray.art.and_then(|print| *returned.get(&print)?);
-            match home.filter(|frame| !self.edits.contains_key(frame)) {
-                Some(frame) => drop(self.edits.insert(frame, stray.marks)),
-                None => self.unplaced.push(stray),
-            }
-        }
+        Self::placed_on(strip, self.origin.clone().unwrap_or_else(|| Arc::new(self.stored())))
     }
 
     fn stored(&self) -> Stored {
@@ -105,12 +78,13 @@ impl Markup {
             sprite: self.strip.names[frame].clone(),
             marks: marks.clone(),
         };
-        Stored::new(self.edits.iter().map(entry).collect(), self.unplaced.clone(), self.strip.prints.clone())
-    }
-
-    /// The same marks on the strip as it is after a change to the art or the settings.
-    pub(crate) fn following(&self, strip: Arc<Strip>) -> Self {
-        if strip.prints == self.strip.prints { Self { strip, ..self.clone() } } else { Self::on(strip, self.stored()) }
+        // A repainted frame keeps its earlier print, so that it is reported until someone has looked at it.
+        let print = |(frame, &now): (usize, &Print)| match self.changes.get(&frame) {
+            Some(&Change::Repainted(earlier)) => earlier,
+            _ => now,
+        };
+        let prints = self.strip.prints.iter().enumerate().map(print).collect();
+        Stored::new(self.edits.iter().map(entry).collect(), self.unplaced.clone(), prints)
     }
 
     /// Each sprite that has edits, with those.
@@ -120,6 +94,16 @@ impl Markup {
 
     fn frame_of(&self, sprite: &str) -> Option<usize> {
         self.strip.sprites.get(sprite).map(|&(frame, _)| frame)
+    }
+
+    fn edit(&mut self, frame: usize, change: impl FnOnce(&mut Marks)) {
+        let edits = self.edits.entry(frame).or_default();
+        change(edits);
+        if edits.is_empty() {
+            self.edits.remove(&frame);
+        }
+        self.changes.remove(&frame);
+        self.origin = None;
     }
 
     /// Where the file is, or will be.
@@ -140,11 +124,8 @@ impl Markup {
 
     /// Gives a sprite these marks. The file keeps only what differs from the art, so the rest goes on following that.
     pub fn set_marks(&mut self, sprite: &str, marks: &Marks) {
-        let (Some((frame, art)), Some(before)) = (self.strip.sprites.get(sprite), self.marks(sprite)) else { return };
-        let edits = self.edits.entry(*frame).or_default();
-        edits.record(&before, marks, art);
-        if edits.is_empty() {
-            self.edits.remove(frame);
+        if let Some(((frame, art), before)) = self.strip.sprites.get(sprite).cloned().zip(self.marks(sprite)) {
+            self.edit(frame, |edits| edits.record(&before, marks, &art));
         }
     }
 
@@ -155,7 +136,19 @@ impl Markup {
 
     /// Leaves a sprite with what its art says.
     pub fn revert(&mut self, sprite: &str) {
-        self.frame_of(sprite).and_then(|frame| self.edits.remove(&frame));
+        if let Some(frame) = self.frame_of(sprite) {
+            self.edit(frame, |edits| *edits = Marks::default());
+        }
+    }
+
+    /// The names of the frames that have changed under their marks. Editing one confirms it.
+    pub fn unconfirmed(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.changes.keys().map(|&frame| self.strip.names[frame].as_str())
+    }
+
+    /// Says that the marks still suit all of those.
+    pub fn confirm(&mut self) {
+        (self.changes, self.origin) = (BTreeMap::new(), None);
     }
 
     /// The marks whose frames are gone. They stay in the file until they are placed or discarded.
@@ -166,8 +159,8 @@ impl Markup {
     /// Puts one of the [`unplaced`](Self::unplaced) over a sprite's marks.
     pub fn place(&mut self, unplaced: usize, sprite: &str) {
         if let Some(frame) = self.frame_of(sprite).filter(|_| unplaced < self.unplaced.len()) {
-            let edits = self.edits.entry(frame).or_default();
-            *edits = self.unplaced.remove(unplaced).marks.after(edits).within(self.strip.prints[frame].canvas);
+            let (stray, canvas) = (self.unplaced.remove(unplaced), self.strip.prints[frame].canvas);
+            self.edit(frame, |edits| *edits = stray.marks.after(edits).within(canvas));
         }
     }
 
@@ -175,22 +168,15 @@ impl Markup {
     pub fn discard(&mut self, unplaced: usize) {
         if unplaced < self.unplaced.len() {
             self.unplaced.remove(unplaced);
+            self.origin = None;
         }
-    }
-
-    /// On the frames that have changed under their marks since the file was saved. Saving settles them.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
     }
 
     /// Writes the file, or removes it if nothing is left to say. The art is never written to.
-    pub fn save(&mut self) -> Result<(), Error> {
+    pub fn save(&self) -> Result<(), Error> {
         if self.edits.is_empty() && self.unplaced.is_empty() {
-            files::remove(self.path()).map_err(|cause| Error::Write { path: self.path().into(), cause })?;
-        } else {
-            self.stored().write(self.path())?;
+            return files::remove(self.path()).map_err(|cause| Error::Write { path: self.path().into(), cause });
         }
-        self.notes.clear();
-        Ok(())
+        self.stored().write(self.path())
     }
 }

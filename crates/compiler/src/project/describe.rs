@@ -64,7 +64,11 @@ impl Project {
             let settings = vocabulary.keys.iter().filter(|key| !is_twin(key) && !is_idle(key)).map(|key| {
                 let help = key.help();
                 let (help, default) = help.split_once(" [default: ").unwrap_or((&help, key.value_name()));
-                let hint = if default == key.value_name() { default } else { default.trim_end_matches(']') };
+                let hint = if default == key.value_name() {
+                    default
+                } else {
+                    default.split([',', ']']).next().unwrap_or(default)
+                };
                 Setting {
                     key: key.name.clone(),
                     group: key.flag.get_help_heading().map(Into::into),

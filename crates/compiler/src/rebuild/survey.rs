@@ -9,7 +9,8 @@ use super::Record;
 use crate::{
     Fault, Job, JobSettings,
     files::{self, Digest, Found, Opened, Stamp, digest, digest_bytes},
-    import, markup,
+    import::{self, Listing, Tracing},
+    markup,
 };
 
 /// A file that the inputs reach.
@@ -28,14 +29,18 @@ pub(super) struct Survey {
 
 impl Job {
     /// The files that the inputs reach, and whether that is all of them. A model's are those that it was seen to name.
-    pub(crate) fn reach(&self, named_files: &[PathBuf]) -> (Vec<Found>, bool) {
+    pub(super) fn reach(&self, named_files: &[PathBuf]) -> (Vec<Found>, bool) {
+        let listing = self.listing(named_files);
+        let is_complete = listing.faults.is_empty();
+        (listing.into_files(), is_complete)
+    }
+
+    pub(crate) fn listing(&self, named_files: &[PathBuf]) -> Listing {
         let named_files: Vec<_> = named_files.iter().map(|file| self.resolved(file)).collect();
         let inputs: Vec<&Path> = self.inputs.iter().chain(&named_files).map(PathBuf::as_path).collect();
-        let (mut found, faults) = import::find(&inputs);
-        if let JobSettings::Atlas(settings) = &self.settings {
-            import::exclude(&mut found, &settings.import.exclude);
-        }
-        (found, faults.is_empty())
+        let excluded =
+            if let JobSettings::Atlas(settings) = &self.settings { &settings.import.exclude[..] } else { &[] };
+        Listing::of(&inputs, excluded, Tracing::Marked)
     }
 }
 

@@ -1,25 +1,35 @@
 //! The marks of the frame on the stage, as names and numbers.
 
 use eframe::egui::{Align, Button, DragValue, Label, Layout, Pos2, Rect, RichText, Stroke, Ui, Vec2, pos2, vec2};
-use marquetry_compiler::Marks;
 
 use super::{
     AnimateView,
-    mark::{self, Mark},
+    mark::Mark,
     reel::{Cel, Desk, Reel},
+    strays,
     timeline::DURATIONS,
     tools::Tool,
 };
 use crate::ui::{icons::Icon, text, theme, widgets};
 
-const MAX_STRAYS: usize = 3;
 const COORDINATES: std::ops::RangeInclusive<f32> = -1e6..=1e6;
 
 impl AnimateView {
     pub(super) fn inspect(&mut self, ui: &mut Ui, reel: &Reel, desk: &mut Desk) {
         let cel = &reel.frames[self.frame];
-        ui.add(Label::new(RichText::new(desk.name(cel.sprite)).size(15.0).color(theme::BRIGHT)).truncate());
-        strays(ui, cel, desk);
+        ui.add(
+            Label::new(RichText::new(text::ending(desk.name(cel.sprite), 34)).size(15.0).color(theme::BRIGHT))
+                .truncate(),
+        );
+        // A field cannot be typed in while the frames pass under it.
+        self.playback
+            .take_if(|_| ui.rect_contains_pointer(ui.clip_rect()) && ui.input(|input| input.pointer.any_pressed()));
+        strays::show(ui, cel, desk);
+        if !desk.publishes_markup() {
+            let warning =
+                "This format holds no boxes, points or events, and may lack the rest. The marquetry format has all.";
+            ui.label(RichText::new(warning).color(theme::ACCENT));
+        }
         ui.add_enabled_ui(reel.lock.is_none(), |ui| {
             ui.push_id(cel.sprite, |ui| {
                 if let Some(ms) = cel.marks.ms {
@@ -27,7 +37,7 @@ impl AnimateView {
                 }
                 self.list(ui, cel, desk);
                 if reel.is_clip() {
-                    events(ui, cel, desk);
+                    self.events(ui, cel, desk);
                     self.copy_buttons(ui, reel, desk);
                 }
             });
@@ -71,7 +81,7 @@ impl AnimateView {
             for (tool, name, rect) in
                 [(Tool::Borders, "Add borders", middle), (Tool::Pivot, "Add pivot", Rect::from_pos(foot))]
             {
-                if let Some(mark) = tool.mark(&cel.marks).filter(|mark| mark.rect(cel).is_none())
+                if let Some(mark) = tool.mark(&cel.marks, &[]).filter(|mark| mark.rect(cel).is_none())
                     && ui.add(Button::new(RichText::new(name).small()).small()).clicked()
                 {
                     desk.edit(cel, |marks| mark.set(marks, rect, cel.canvas));
@@ -86,7 +96,9 @@ impl AnimateView {
         for (rect, mark) in marks {
             let line = if self.selection.as_ref() == Some(&mark) { mark.color() } else { theme::LINE };
             let card = theme::card().inner_margin(6).stroke(Stroke::new(1.0, line));
-            let card = ui.push_id(&mark, |ui| card.show(ui, |ui| self.card(ui, &mark, rect, cel, desk))).response;
+            let card = ui
+                .push_id(self.row_ids.of(&mark), |ui| card.show(ui, |ui| self.card(ui, &mark, rect, cel, desk)))
+                .response;
             if card.contains_pointer() && ui.input(|input| input.pointer.primary_pressed()) {
                 self.selection = Some(mark);
             }
@@ -110,13 +122,16 @@ impl AnimateView {
                 && !name.is_empty()
             {
                 desk.edit(cel, |marks| self.selection = mark.rename(marks, &name));
+                self.row_ids.rename(mark, self.selection.as_ref().unwrap_or(mark));
             }
             let remove = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 widgets::icon_button(ui, Icon::Cross, &format!("Remove {}", mark.name()), false)
             });
             let help =
                 if kind.is_empty() { "Remove it, or go back to that of the art or the settings" } else { "Remove it" };
-            remove.inner.on_hover_text(help).clicked().then(|| desk.edit(cel, |marks| mark.remove(marks)));
+            if remove.inner.on_hover_text(help).clicked() {
+                desk.edit(cel, |marks| mark.remove(marks));
+            }
         });
         if let Some(rect) = coordinates(ui, mark, rect, cel.canvas) {
             desk.edit(cel, |marks| mark.set(marks, rect, cel.canvas));
@@ -151,74 +166,4 @@ fn coordinates(ui: &mut Ui, mark: &Mark, rect: Rect, canvas: Vec2) -> Option<Rec
     row.inner.then(|| {
         if is_inset { Rect::from_min_max(corner, (canvas - far).to_pos2()) } else { Rect::from_min_size(corner, far) }
     })
-}
-
-fn events(ui: &mut Ui, cel: &Cel, desk: &mut Desk) {
-    if widgets::section(ui, "Events", |ui| widgets::icon_button(ui, Icon::Plus, "Add event", false))
-        .on_hover_text("Add an event")
-        .clicked()
-    {
-        desk.edit(cel, |marks| _ = mark::add(&mut marks.events, "event", String::new()));
-    }
-    for (name, index, argument) in mark::entries(&cel.marks.events) {
-        let row = |ui: &mut Ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            let width = (ui.available_width() - 32.0) / 2.0;
-            let renamed = widgets::field(ui, "Name of the event", name, "name", width).filter(|name| !name.is_empty());
-            let reworded = widgets::field(ui, "Argument of the event", argument, "argument", width);
-            let is_removed = widgets::icon_button(ui, Icon::Cross, &format!("Remove {name}"), false).clicked();
-            if let Some(argument) = reworded {
-                desk.edit(cel, |marks| {
-                    marks
-                        .events
-                        .get_mut(name)
-                        .and_then(|all| all.get_mut(index))
-                        .into_iter()
-                        .for_each(|old| old.clone_from(&argument))
-                });
-            }
-            if is_removed || renamed.is_some() {
-                desk.edit(cel, |marks| {
-                    let taken = mark::take(&mut marks.events, name, index);
-                    renamed.zip(taken).map(|(name, argument)| mark::add(&mut marks.events, &name, argument));
-                });
-            }
-        };
-        ui.push_id((name, index), |ui| ui.horizontal(row));
-    }
-}
-
-/// What a re-import has left for the artist to settle.
-fn strays(ui: &mut Ui, cel: &Cel, desk: &mut Desk) {
-    let Ok(markup) = desk.markup(cel.sprite) else { return };
-    let card = theme::card().fill(theme::SELECTED);
-    for note in markup.notes() {
-        card.show(ui, |ui| ui.label(text::sentence(note)));
-    }
-    let mut choice = None;
-    for (index, stray) in markup.unplaced().iter().enumerate().take(MAX_STRAYS) {
-        card.show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.label(RichText::new(format!("The marks of {stray} have lost their frame.")).color(theme::BRIGHT));
-            ui.label(contents(&stray.marks));
-            ui.horizontal(|ui| {
-                ui.button("Place on this frame").clicked().then(|| choice = Some((index, true)));
-                ui.button("Discard").clicked().then(|| choice = Some((index, false)));
-            });
-        });
-    }
-    if markup.unplaced().len() > MAX_STRAYS {
-        ui.weak(format!("{} more come after these.", markup.unplaced().len() - MAX_STRAYS));
-    }
-    if let Some((index, is_placed)) = choice {
-        desk.edit_markup(
-            cel.sprite,
-            |markup, name| if is_placed { markup.place(index, name) } else { markup.discard(index) },
-        );
-    }
-}
-
-fn contents(marks: &Marks) -> String {
-    let names = Mark::all(marks).map(|mark| mark.name().to_owned()).chain(marks.events.keys().cloned());
-    names.chain(marks.ms.map(|ms| format!("{ms} ms"))).collect::<Vec<_>>().join(", ")
 }

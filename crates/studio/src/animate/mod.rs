@@ -2,12 +2,15 @@
 
 mod clips;
 mod copying;
+mod events;
 mod inspector;
 mod mark;
 mod overlay;
 mod playback;
 mod reel;
+mod row_ids;
 mod stage;
+mod strays;
 mod timeline;
 mod tools;
 mod transport;
@@ -20,6 +23,7 @@ use mark::Mark;
 use marquetry_compiler::Marks;
 use playback::Playback;
 use reel::{Desk, Reel, Subject};
+use row_ids::RowIds;
 use stage::Stage;
 use transport::Trial;
 
@@ -29,6 +33,8 @@ use crate::{document::Document, graphics::Graphics, shown::ShownAtlas, ui::theme
 pub(crate) struct AnimateView {
     clips: ClipList,
     subject: Option<Subject>,
+    /// It is opened a frame later, so that a field that is being typed in has had its say.
+    clicked: Option<Subject>,
     /// That of the subject, unless it has to be made again.
     reel: Option<Reel>,
     frame: usize,
@@ -38,6 +44,7 @@ pub(crate) struct AnimateView {
     clipboard: Option<(Marks, Option<Mark>)>,
     playback: Option<Playback>,
     trial: Trial,
+    row_ids: RowIds,
     pub(crate) stage: Stage,
     /// The frame that the timeline was last scrolled to.
     followed: Option<usize>,
@@ -47,6 +54,7 @@ impl AnimateView {
     /// There is a new result, whose frames may be others.
     pub(crate) fn refresh(&mut self) {
         self.reel = None;
+        self.picked.clear();
         self.clips.refresh();
     }
 
@@ -106,12 +114,13 @@ impl AnimateView {
     ) {
         let desk = &mut Desk { shown, document };
         let list = Panel::left("clips").frame(theme::panel()).default_size(230.0).size_range(180.0..=420.0);
-        if let Some(subject) = list.show(ui, |ui| self.clips.show(ui, graphics, shown, self.subject.as_ref())).inner {
+        if let Some(subject) = self.clicked.take() {
             let was_playing = self.playback.is_some();
             self.open(subject, 0);
             self.stage.view.fit();
             self.playback = self.take_reel(desk).filter(|_| was_playing).and_then(|reel| Playback::new(&reel, 0, desk));
         }
+        self.clicked = list.show(ui, |ui| self.clips.show(ui, graphics, shown, self.subject.as_ref())).inner;
         self.advance(ui);
         let Some(kept) = self.take_reel(desk) else { return };
         let reel = &kept;
@@ -133,7 +142,7 @@ impl AnimateView {
         }
         Panel::top("stage tools").frame(theme::bar()).show(ui, |ui| self.stage.tools(ui, reel, shown));
         CentralPanel::no_frame().frame(theme::backdrop()).show(ui, |ui| self.show_stage(ui, graphics, reel, desk));
-        if reel.revision != desk.revision() {
+        if reel.revision != desk.revision() || self.clicked.is_some() {
             ui.request_repaint();
         }
         self.reel = Some(kept);

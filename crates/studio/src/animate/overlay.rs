@@ -32,7 +32,9 @@ pub(super) fn marks(
                     StrokeKind::Middle,
                 );
                 tag(painter, rect.min - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, mark.name(), color);
-                is_selected.then(|| handles(painter, rect, color));
+                if is_selected {
+                    handles(painter, rect, color);
+                }
             }
             Mark::Borders => {
                 let upright = [rect.left(), rect.right()].map(|x| [pos2(x, canvas.top()), pos2(x, canvas.bottom())]);
@@ -49,9 +51,12 @@ pub(super) fn marks(
                     SHADOW,
                     if is_selected { Stroke::new(1.5, theme::BRIGHT) } else { Stroke::NONE },
                 );
-                if mark == Mark::Pivot { Icon::Pivot } else { Icon::Point }.paint(painter, rect.min, color);
-                (mark != Mark::Pivot)
-                    .then(|| tag(painter, rect.min + vec2(13.0, 0.0), Align2::LEFT_CENTER, mark.name(), color));
+                if mark == Mark::Pivot {
+                    Icon::Pivot.paint(painter, rect.min, color);
+                } else {
+                    Icon::Point.paint(painter, rect.min, color);
+                    tag(painter, rect.min + vec2(13.0, 0.0), Align2::LEFT_CENTER, mark.name(), color);
+                }
             }
         }
     }

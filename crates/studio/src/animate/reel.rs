@@ -2,7 +2,7 @@
 
 use eframe::egui::{Rect, Vec2};
 use marquetry_atlas::{Animation, Borders};
-use marquetry_compiler::{Marks, Markup};
+use marquetry_compiler::{Format, JobSettings, Marks, Markup};
 
 use crate::{document::Document, shown::ShownAtlas};
 
@@ -80,6 +80,11 @@ pub(super) struct Desk<'a> {
 impl<'a> Desk<'a> {
     pub(super) fn revision(&self) -> u64 {
         self.document.as_ref().map_or(0, |document| document.revision())
+    }
+
+    pub(super) fn publishes_markup(&self) -> bool {
+        let settings = self.document.as_ref().map(|document| document.job().settings());
+        !matches!(settings, Some(JobSettings::Atlas(settings)) if settings.format != Format::Marquetry)
     }
 
     pub(super) fn name(&self, sprite: usize) -> &'a str {

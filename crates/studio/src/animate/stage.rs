@@ -18,7 +18,7 @@ use crate::{
     ui::{pan_zoom::PanZoom, widgets},
 };
 
-const ONION_TINTS: [(isize, [f32; 4]); 2] = [(-1, [1.0, 0.35, 0.3, 0.4]), (1, [0.35, 0.65, 1.0, 0.4])];
+const ONION_TINTS: [(isize, [f32; 4]); 2] = [(-1, [1.6, 0.5, 0.4, 0.5]), (1, [0.5, 1.0, 1.8, 0.5])];
 const AMBIENT: [f32; 3] = [0.06, 0.07, 0.1];
 const LAMP_COLOR: [f32; 3] = [1.7, 1.55, 1.3];
 /// In sides of the canvas.
@@ -153,7 +153,9 @@ impl AnimateView {
         if stage.shows_marks {
             overlay::marks(&painter, to_window, cel, self.selection.as_ref(), hovered.as_ref());
         }
-        stage.lamp_in_window(bounds).into_iter().for_each(|lamp| overlay::lamp(&painter, lamp));
+        if let Some(lamp) = stage.lamp_in_window(bounds) {
+            overlay::lamp(&painter, lamp);
+        }
         let now = ui.input(|input| input.time);
         stage.announced.retain(|(_, fired)| now - fired < ANNOUNCED);
         for (row, (event, fired)) in stage.announced.iter().enumerate() {
@@ -223,7 +225,7 @@ impl AnimateView {
         if self.is_on_lamp(pointer, bounds) {
             return Drag::Lamp;
         }
-        let drag = match self.stage.tool.mark(&cel.marks) {
+        let drag = match self.stage.tool.mark(&cel.marks, &reel.frames) {
             Some(mark) => {
                 let (from, grip) =
                     (mark.snapped(from.to_vec2()).to_pos2(), if mark.is_point() { Grip::WHOLE } else { Grip::CORNER });
@@ -237,6 +239,7 @@ impl AnimateView {
                 })
             }
         };
-        drag.inspect(|_| self.playback = None).unwrap_or(Drag::View)
+        self.playback.take_if(|_| drag.is_some());
+        drag.unwrap_or(Drag::View)
     }
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     graphics::Graphics,
-    ui::{icons::Icon, theme},
+    ui::{icons::Icon, text, theme},
 };
 
 const HEIGHT: f32 = 92.0;
@@ -42,7 +42,7 @@ impl AnimateView {
                 if ui.is_rect_visible(rect) {
                     let room = rect.shrink2(vec2(5.0, 19.0));
                     thumbnails.extend(reel.visible.and_then(|part| shown.framed(cel.sprite, part, room)));
-                    self.cell(ui, rect, frame, cel);
+                    self.cell(ui, rect, frame, cel, desk.name(cel.sprite));
                     if reel.lock.is_none() {
                         stretch(ui, rect, frame, cel, desk);
                     }
@@ -57,7 +57,7 @@ impl AnimateView {
         });
     }
 
-    fn cell(&mut self, ui: &Ui, rect: Rect, frame: usize, cel: &Cel) {
+    fn cell(&mut self, ui: &Ui, rect: Rect, frame: usize, cel: &Cel, name: &str) {
         let response = ui.interact(rect, ui.scope_id().with(frame), Sense::click());
         response
             .widget_info(|| WidgetInfo::selected(Role::ListItem, true, frame == self.frame, format!("Frame {frame}")));
@@ -72,7 +72,10 @@ impl AnimateView {
         let line = if is_current { Stroke::new(1.5, theme::ACCENT) } else { Stroke::NONE };
         painter.rect(rect, theme::RADIUS, ground, line, StrokeKind::Inside);
         let color = if is_current { theme::BRIGHT } else { theme::WEAK };
-        let number = painter.text(rect.min + vec2(6.0, 4.0), Align2::LEFT_TOP, frame, font.clone(), color);
+        // The number in its name is the one that the artist knows it by.
+        let digits = name.rsplit(|letter: char| !letter.is_ascii_digit()).find(|digits| !digits.is_empty());
+        let number = digits.map_or(frame.to_string(), |digits| text::ending(digits, 5));
+        let number = painter.text(rect.min + vec2(6.0, 4.0), Align2::LEFT_TOP, number, font.clone(), color);
         let ms = format!("{} ms", cel.marks.ms.unwrap_or(0));
         painter.text(rect.center_bottom() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, ms, font, color);
         if cel.is_edited {

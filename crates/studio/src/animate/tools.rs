@@ -3,7 +3,11 @@
 use eframe::egui::{Align, Key, Layout, Ui};
 use marquetry_compiler::Marks;
 
-use super::{mark::Mark, reel::Reel, stage::Stage};
+use super::{
+    mark::Mark,
+    reel::{Cel, Reel},
+    stage::Stage,
+};
 use crate::{
     shown::ShownAtlas,
     ui::{icons::Icon, theme, widgets},
@@ -30,9 +34,13 @@ const TOOLS: [(Tool, Icon, &str, Key); 6] = [
 ];
 
 impl Tool {
-    /// The mark that it makes on a frame with these.
-    pub(super) fn mark(self, marks: &Marks) -> Option<Mark> {
-        let next_box = |name: &str| Mark::Box(name.into(), marks.boxes.get(name).map_or(0, Vec::len));
+    /// The mark that it makes on a frame with these. A box is spelled as the clip's others are.
+    pub(super) fn mark(self, marks: &Marks, clip: &[Cel]) -> Option<Mark> {
+        let next_box = |usual: &str| {
+            let mut names = clip.iter().flat_map(|cel| cel.marks.boxes.keys());
+            let name = names.find(|name| name.eq_ignore_ascii_case(usual)).map_or(usual, String::as_str);
+            Mark::Box(name.into(), marks.boxes.get(name).map_or(0, Vec::len))
+        };
         match self {
             Self::Select => None,
             Self::HitBox => Some(next_box("hitbox")),
@@ -72,7 +80,7 @@ impl Stage {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for (tool, icon, name, key) in TOOLS {
-                let tint = tool.mark(&Marks::default()).map_or(theme::TEXT, |mark| mark.color());
+                let tint = tool.mark(&Marks::default(), &[]).map_or(theme::TEXT, |mark| mark.color());
                 let button = ui.add_enabled_ui(tool.suits(reel), |ui| {
                     widgets::tinted_icon_button(ui, icon, name, tool == self.tool, tint)
                 });

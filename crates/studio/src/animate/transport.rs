@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Button, ComboBox, DragValue, Key, Layout, PopupCloseBehavior, RichText, Ui,
+    Align, Button, ComboBox, DragValue, Key, Label, Layout, PopupCloseBehavior, RichText, Ui,
     menu::{MenuButton, MenuConfig},
 };
 use marquetry_atlas::{Direction, Switch};
@@ -13,7 +13,7 @@ use super::{
     playback::Playback,
     reel::{Desk, Reel, Subject},
 };
-use crate::ui::{icons::Icon, theme, widgets};
+use crate::ui::{icons::Icon, text, theme, widgets};
 
 const MOMENTS: [(Switch, &str); 3] =
     [(Switch::NextFrame, "at the next frame"), (Switch::Now, "at once"), (Switch::ClipEnd, "at the clip's end")];
@@ -69,10 +69,18 @@ impl AnimateView {
             self.toggle_playing(ui, reel, desk);
         }
         for (keys, by) in [([Key::ArrowLeft, Key::Comma], -1), ([Key::ArrowRight, Key::Period], 1)] {
-            pressed(&keys).then(|| self.step(by, reel));
+            if pressed(&keys) {
+                self.step(by, reel);
+            }
         }
         for (key, frame) in [(Key::Home, 0), (Key::End, reel.frames.len() - 1)] {
-            pressed(&[key]).then(|| self.stop_at(frame));
+            if pressed(&[key]) {
+                self.stop_at(frame);
+            }
+        }
+        // The frames of a clip that plays pass too fast to be edited.
+        if self.playback.is_some() {
+            return;
         }
         if pressed(&[Key::Delete, Key::Backspace])
             && let Some(mark) = self.selection.take()
@@ -103,8 +111,11 @@ impl AnimateView {
             let speed = DragValue::new(&mut self.trial.speed).range(0.05..=8.0).speed(0.01).max_decimals(2).suffix("×");
             ui.add(speed).accessible_name("Speed").on_hover_text("The speed of this preview");
             ui.add_space(6.0);
-            ui.weak(timing(reel, desk));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.switcher(ui, reel, desk));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.switcher(ui, reel, desk);
+                let timing = Label::new(RichText::new(timing(reel, desk)).weak()).truncate();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(timing));
+            });
         });
     }
 
@@ -124,11 +135,14 @@ impl AnimateView {
             ui.checkbox(&mut trial.in_phase, "In phase")
                 .on_hover_text("Enter as far through as this clip is, as from a walk to a run");
         });
-        let list = ComboBox::from_id_salt("target").width(130.0).truncate().selected_text(&target).show_ui(ui, |ui| {
-            for name in clips {
-                ui.selectable_label(*name == target, name).clicked().then(|| trial.target = Some(name.clone()));
-            }
-        });
+        let list =
+            ComboBox::from_id_salt("target").width(130.0).selected_text(text::ending(&target, 16)).show_ui(ui, |ui| {
+                for name in clips {
+                    if ui.selectable_label(*name == target, name).clicked() {
+                        trial.target = Some(name.clone());
+                    }
+                }
+            });
         list.response.accessible_name("Clip to switch to");
 
         let is_waiting = self.playback.as_ref().is_some_and(Playback::is_waiting);

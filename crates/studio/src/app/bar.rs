@@ -12,11 +12,14 @@ use crate::{
     shown::Shown,
     ui::{
         icons::{self, Icon},
-        text::file_name,
+        text::{ending, file_name},
         theme, widgets,
     },
     workspace::{Source, Tab},
 };
+
+/// Of a name, which has to end before the tabs.
+const MAX_LETTERS: usize = 26;
 
 /// What the user would call the thing that is open.
 pub(super) fn name_of(source: &Source) -> String {
@@ -38,7 +41,9 @@ impl Studio {
                 self.history(ui);
                 match self.workspace.as_mut().map(|workspace| &mut workspace.source) {
                     Some(Source::Project(document)) => job_chooser(ui, document),
-                    Some(Source::Built(path)) => _ = ui.weak(format!("{} (built, and so only shown)", file_name(path))),
+                    Some(Source::Built(path)) => {
+                        _ = ui.weak(format!("{} (read only)", ending(&file_name(path), MAX_LETTERS)))
+                    }
                     None => {}
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.outputs(ui));
@@ -109,13 +114,21 @@ impl Studio {
 
 fn job_chooser(ui: &mut Ui, document: &mut Document) {
     let (jobs, mut chosen) = (document.project().jobs(), document.job_index());
-    let name = |job: usize| file_name(jobs[job].output());
+    let folder = document.project().path().with_file_name("");
+    let name =
+        |job: usize| jobs[job].output().strip_prefix(&folder).unwrap_or(jobs[job].output()).display().to_string();
     if jobs.len() == 1 {
-        ui.weak(name(0));
+        ui.weak(ending(&name(0), MAX_LETTERS));
         return;
     }
-    let chooser = ComboBox::from_id_salt("job").width(200.0).truncate();
-    chooser.show_index(ui, &mut chosen, jobs.len(), name).accessible_name("Atlas or model");
+    let chooser =
+        ComboBox::from_id_salt("job").width(200.0).height(500.0).selected_text(ending(&name(chosen), MAX_LETTERS));
+    let list = chooser.show_ui(ui, |ui| {
+        for job in 0..jobs.len() {
+            ui.selectable_value(&mut chosen, job, name(job));
+        }
+    });
+    list.response.accessible_name("Atlas or model");
     if chosen != document.job_index() {
         document.choose_job(chosen);
     }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{Align, Context, Frame, Id, Layout, Modal, RichText};
+use eframe::egui::{Align, Context, Frame, Id, Key, Layout, Modal, RichText};
 
-use super::Studio;
+use super::{Command, Studio};
 use crate::ui::{text::file_name, theme, widgets};
 
 const MAX_LISTED: usize = 6;
@@ -38,26 +38,29 @@ impl Studio {
             (Some(Answer::Cancel), _) => {}
             (Some(Answer::Yes), Dialog::Unsaved(_, then)) => self.save(then, context),
             (Some(Answer::Yes), Dialog::Conflict(_, then)) => self.overwrite(then, context),
-            (Some(Answer::No), Dialog::Unsaved(_, then) | Dialog::Conflict(_, then)) => self.proceed(then, context),
+            (Some(Answer::No), Dialog::Unsaved(_, then)) => self.proceed(then, context),
+            (Some(Answer::No), Dialog::Conflict(files, then)) => {
+                if let Some(document) = self.document() {
+                    document.give_way(&files);
+                }
+                self.overwrite(then, context);
+                self.commands.push(Command::Rebuild);
+            }
         }
     }
 }
 
 fn ask(dialog: &Dialog, context: &Context) -> Option<Answer> {
     let (title, text, files, yes, no) = match dialog {
-        Dialog::Unsaved(files, _) => (
-            "Save your changes?",
-            "These files have changes that are not saved:",
-            files,
-            "Save changes",
-            Some("Don't save"),
-        ),
+        Dialog::Unsaved(files, _) => {
+            ("Save your changes?", "These files have changes that are not saved:", files, "Save changes", "Don't save")
+        }
         Dialog::Conflict(files, _) => (
             "Replace the newer files?",
             "Another program has changed these since they were opened:",
             files,
             "Replace",
-            None,
+            "Keep theirs",
         ),
     };
     let frame = Frame::popup(&context.global_style()).inner_margin(20);
@@ -76,10 +79,12 @@ fn ask(dialog: &Dialog, context: &Context) -> Option<Answer> {
         let buttons = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let yes = ui.add(widgets::primary(yes)).clicked().then_some(Answer::Yes);
             let cancel = ui.button("Cancel").clicked().then_some(Answer::Cancel);
-            yes.or(cancel).or(no.filter(|no| ui.button(*no).clicked()).map(|_| Answer::No))
+            yes.or(cancel).or(ui.button(no).clicked().then_some(Answer::No))
         });
         buttons.inner
     });
     let is_dismissed = modal.should_close();
-    modal.inner.or(is_dismissed.then_some(Answer::Cancel))
+    // Enter never replaces another program's work.
+    let is_entered = matches!(dialog, Dialog::Unsaved(..)) && context.input(|input| input.key_pressed(Key::Enter));
+    modal.inner.or(is_dismissed.then_some(Answer::Cancel)).or(is_entered.then_some(Answer::Yes))
 }

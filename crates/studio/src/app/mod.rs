@@ -45,6 +45,7 @@ pub(crate) struct Studio {
     /// Commands wait for the end of the frame, so that a field that is being typed in has had its say.
     commands: Vec<Command>,
     may_close: bool,
+    quits_when_published: bool,
     title: String,
 }
 
@@ -63,13 +64,15 @@ impl Studio {
             shows_notes: false,
             commands: Vec::from_iter(path.map(Command::Open)),
             may_close: false,
+            quits_when_published: false,
             title: NAME.into(),
         }
     }
 
     /// Closing goes through [`Command::Quit`], which may ask first. This runs even while the window is hidden.
     pub(crate) fn guard_closing(&mut self, context: &Context) {
-        let has_work = self.unsaved().next().is_some() || context.text_edit_focused();
+        let has_work =
+            self.unsaved().next().is_some() || context.text_edit_focused() || self.publisher.ticket().is_some();
         if context.input(|input| input.viewport().close_requested()) && has_work && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             context.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -104,7 +107,9 @@ impl Studio {
             self.run(command, context);
             context.request_repaint();
         }
-        self.workspace.iter_mut().for_each(Workspace::update);
+        if let Some(workspace) = &mut self.workspace {
+            workspace.update();
+        }
         self.retitle(context);
     }
 
@@ -132,7 +137,12 @@ impl Studio {
             Some(Err(error)) => (self.error, self.report) = (Some(error), None),
             None => {}
         }
-        self.workspace.iter_mut().for_each(Workspace::update);
+        if self.publisher.ticket().is_none() && mem::take(&mut self.quits_when_published) && self.error.is_none() {
+            self.proceed(Then::Quit, context);
+        }
+        if let Some(workspace) = &mut self.workspace {
+            workspace.update();
+        }
     }
 
     fn run(&mut self, command: Command, context: &Context) {
@@ -148,10 +158,14 @@ impl Studio {
             Command::Quit => self.leave(Then::Quit, context),
             Command::Save => self.save(Then::Stay, context),
             Command::Publish => self.save(Then::Publish, context),
-            Command::Undo => self.workspace.iter_mut().for_each(|workspace| workspace.travel(true)),
-            Command::Redo => self.workspace.iter_mut().for_each(|workspace| workspace.travel(false)),
-            Command::Rebuild => self.workspace.iter_mut().for_each(Workspace::rebuild),
-            Command::Show(tab) => self.workspace.iter_mut().for_each(|workspace| workspace.switch_to(tab)),
+            Command::Undo | Command::Redo | Command::Rebuild | Command::Show(_) => {
+                let Some(workspace) = &mut self.workspace else { return };
+                match command {
+                    Command::Rebuild => workspace.reload(),
+                    Command::Show(tab) => workspace.switch_to(tab),
+                    _ => workspace.travel(command == Command::Undo),
+                }
+            }
         }
     }
 
@@ -181,6 +195,7 @@ impl Studio {
             Then::Stay => {}
             Then::Open(path) => self.opener.start(move |_| Ok((Source::open(&path)?, path))),
             Then::Publish => self.publish(),
+            Then::Quit if self.publisher.ticket().is_some() => self.quits_when_published = true,
             Then::Quit => {
                 self.may_close = true;
                 context.send_viewport_cmd(ViewportCommand::Close);

@@ -9,7 +9,7 @@ use crate::{
     shown::Shown,
     ui::{
         icons::Icon,
-        text::{bytes, count},
+        text::{bytes, count, without_flags},
         theme, widgets,
     },
     worker::{Ticket, Worker},
@@ -24,8 +24,9 @@ const MAX_ERROR_LINES: usize = 200;
 impl Workspace {
     /// Paths are shown from the folder of what is open.
     fn shortened(&self, message: &str) -> String {
+        let message = without_flags(message);
         let folder = self.source.path().parent().filter(|folder| folder.parent().is_some());
-        folder.map_or(message.into(), |folder| message.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), ""))
+        folder.map_or(message.clone(), |folder| message.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), ""))
     }
 
     fn notes(&self) -> impl Iterator<Item = &String> {
@@ -35,7 +36,8 @@ impl Workspace {
 
 impl Studio {
     pub(super) fn show_errors(&mut self, ui: &mut Ui) {
-        if self.error.as_ref().is_some_and(|error| banner(ui, "command error", error, None)) {
+        let shortened = |error: &String| self.workspace.as_ref().map_or(error.clone(), |it| it.shortened(error));
+        if self.error.as_ref().is_some_and(|error| banner(ui, "command error", &shortened(error), None)) {
             self.error = None;
         }
         if let Some((workspace, error)) = self.workspace.as_ref().and_then(|it| Some((it, it.error.as_ref()?))) {
@@ -56,7 +58,9 @@ impl Studio {
                         let notes = self.workspace.as_ref().map_or(0, |workspace| workspace.notes().count());
                         let label = RichText::new(count(notes, "note")).color(theme::ACCENT);
                         self.shows_notes ^= notes > 0 && ui.add(Button::selectable(self.shows_notes, label)).clicked();
-                        self.report.iter().for_each(|report| _ = ui.label(RichText::new(report).color(theme::GOOD)));
+                        if let Some(report) = &self.report {
+                            ui.label(RichText::new(report).color(theme::GOOD));
+                        }
                     });
                 });
             },
@@ -82,11 +86,14 @@ impl Studio {
         }
         let Some(workspace) = &mut self.workspace else { return };
         if let Some(ticket) = workspace.builder.ticket() {
-            progress(ui, "Building", ticket).then(|| workspace.cancel());
+            if progress(ui, "Building", ticket) {
+                workspace.cancel();
+            }
         } else if workspace.was_cancelled {
             ui.label(RichText::new("Cancelled, so this may be out of date.").color(theme::ACCENT));
             self.commands.extend(ui.button("Build again").clicked().then_some(Command::Rebuild));
-        } else if let Some(shown) = &workspace.shown {
+        }
+        if let Some(shown) = &workspace.shown {
             ui.weak(figures(shown).join("   ·   "));
         }
     }
@@ -120,13 +127,15 @@ fn figures(shown: &Shown) -> Vec<String> {
     match shown {
         Shown::Atlas(shown) => {
             let summary = &shown.preview.summary;
-            vec![
+            let scale = summary.scale.map(|scale| format!("At a scale of {scale}"));
+            let counts = [
                 count(summary.sprites, "sprite"),
                 count(summary.animations, "animation"),
                 count(summary.pages.len(), "page"),
                 format!("{:.0}% occupied", 100.0 * summary.occupancy),
                 format!("{} on the GPU", bytes(summary.gpu_bytes)),
-            ]
+            ];
+            scale.into_iter().chain(counts).collect()
         }
         Shown::Model(shown) => {
             let cost = shown.summary.after;

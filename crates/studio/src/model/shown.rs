@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, f32::consts::PI};
 
-use eframe::egui::{ColorImage, TextureHandle, TextureOptions};
+use eframe::egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
 use marquetry_compiler::{BakeSummary, ModelPreview};
 use marquetry_gltf::{self as gltf, VrmVersion};
 use marquetry_gpu::Model;
@@ -86,7 +86,11 @@ impl Picture {
             }
             let colors =
                 ColorImage::from_rgba_unmultiplied([level.width() as usize, level.height() as usize], level.bytes());
-            uploader.context.load_texture("material", colors, TextureOptions::LINEAR)
+            uploader.context.load_texture(
+                "material",
+                colors,
+                TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR },
+            )
         });
         Some(Self { size, large, small })
     }

@@ -23,7 +23,7 @@ pub(super) fn show(
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             wishes.to_animate |= ui.button("Mark up").on_hover_text("Open it in Animate").clicked();
-            let name = Label::new(RichText::new(&sprite.name).color(theme::BRIGHT)).truncate();
+            let name = Label::new(RichText::new(text::ending(&sprite.name, 26)).color(theme::BRIGHT)).truncate();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
         });
     });
@@ -41,7 +41,9 @@ pub(super) fn show(
                 "Stored",
                 format!("{}{} on page {}", text::size(size), if turned { ", turned," } else { "" }, piece.page),
             );
-            piece.mesh.iter().for_each(|mesh| widgets::fact(ui, "Mesh", text::count(mesh.triangles.len(), "triangle")));
+            if let Some(mesh) = &piece.mesh {
+                widgets::fact(ui, "Mesh", text::count(mesh.triangles.len(), "triangle"));
+            }
         }
         pieces => {
             widgets::fact(ui, "Own pieces", RichText::new((pieces.len() - shared).to_string()).color(theme::ACCENT));
@@ -61,7 +63,9 @@ pub(super) fn show(
         |ui, visible| {
             let is_clicked = |&&(other, share): &&(usize, f32)| {
                 let share = RichText::new(format!("{:.0}%", 100.0 * share)).color(theme::SHARED);
-                let row = Button::selectable(false, &shown.atlas().sprites[other].name).right_text(share).truncate();
+                let row = Button::selectable(false, text::ending(&shown.atlas().sprites[other].name, 32))
+                    .right_text(share)
+                    .truncate();
                 ui.add_sized([ui.available_width(), ROW_HEIGHT], row).clicked()
             };
             sharing.others[visible].iter().filter(is_clicked).last().map(|&(other, _)| other)

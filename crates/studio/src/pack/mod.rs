@@ -15,7 +15,11 @@ use pages::PagesView;
 pub(crate) use sheets::Sheets;
 use tree::Tree;
 
-use crate::{graphics::Graphics, shown::ShownAtlas, ui::theme};
+use crate::{
+    graphics::Graphics,
+    shown::ShownAtlas,
+    ui::{theme, widgets},
+};
 
 pub(crate) struct PackView {
     pub(crate) modes: Modes,
@@ -61,7 +65,8 @@ impl PackView {
         self.tree.reveal(sprite);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, graphics: &mut Graphics, shown: &ShownAtlas) -> Wishes {
+    /// It `is_behind` while there is markup that has not been saved, and so not packed.
+    pub(crate) fn show(&mut self, ui: &mut Ui, graphics: &mut Graphics, shown: &ShownAtlas, is_behind: bool) -> Wishes {
         let (mut wishes, name_of) = (Wishes::default(), |sprite: usize| &shown.atlas().sprites[sprite].name);
         let selected = self.selected().and_then(|name| shown.index_of(name));
         let sharing = selected.map(|sprite| &*self.sharing.get_or_insert_with(|| Sharing::of(sprite, shown)));
@@ -80,13 +85,22 @@ impl PackView {
         }
         Panel::top("page tools").frame(theme::bar()).show(ui, |ui| self.pages.tools(ui, shown));
         let canvas = CentralPanel::no_frame().frame(theme::backdrop());
-        let picked = canvas.show(ui, |ui| self.pages.show(ui, graphics, shown, sharing)).inner;
+        let picked = canvas.show(ui, |ui| {
+            let picked = self.pages.show(ui, graphics, shown, sharing);
+            if is_behind {
+                widgets::hint(
+                    ui,
+                    "These pages leave out the unsaved markup, whose borders can change them. Save to repack.",
+                );
+            }
+            picked
+        });
 
         if let Some(sprite) = listed {
             (self.selected, self.sharing) = (Some(name_of(sprite).clone()), None);
             self.pages.reveal(sprite);
         }
-        match picked.or(named.map(Some)) {
+        match picked.inner.or(named.map(Some)) {
             Some(Some(sprite)) => self.select(name_of(sprite)),
             Some(None) => self.selected = None,
             None => {}

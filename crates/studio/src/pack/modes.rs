@@ -100,7 +100,9 @@ impl Modes {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
             ui.horizontal(|ui| {
                 ui.label(RichText::new(name).size(14.0).color(if is_current { theme::ACCENT } else { theme::BRIGHT }));
-                is_due.then(|| ui.weak("measuring…"));
+                if is_due {
+                    ui.weak("measuring…");
+                }
             });
             ui.add_space(2.0);
             ui.multiply_opacity(if is_due { 0.4 } else { 1.0 });

@@ -17,6 +17,7 @@ const LEAST_OUTLINED: f32 = 14.0;
 const LEAST_MESHED: f32 = 40.0;
 /// Lies over all but the selected sprite.
 const VEIL: Color32 = Color32::from_rgba_premultiplied(12, 13, 15, 160);
+const CAPTION_HEIGHT: f32 = 17.0;
 const MAX_NAMED: usize = 6;
 
 pub(super) struct PagesView {
@@ -84,9 +85,10 @@ impl PagesView {
         let pages = || sheets.rects.iter().enumerate().filter(|(_, page)| page.intersects(seen));
         for (index, &page) in pages() {
             graphics.checkerboard(&painter, to_window * page);
-            let caption = format!("Page {index}   {}", text::size(shown.atlas().pages[index].size));
-            if page.width() * to_window.scaling > 100.0 {
-                let at = to_window * page.min - vec2(0.0, 5.0);
+            let (width, size) = (page.width() * to_window.scaling, text::size(shown.atlas().pages[index].size));
+            let caption = if width > 130.0 { format!("Page {index}   {size}") } else { index.to_string() };
+            if page.top() == 0.0 || sheets.gap * to_window.scaling > CAPTION_HEIGHT {
+                let at = to_window * page.min - vec2(0.0, 3.0);
                 painter.text(at, Align2::LEFT_BOTTOM, caption, FontId::proportional(12.0), theme::WEAK);
             }
         }

@@ -13,11 +13,12 @@ use crate::graphics::Uploader;
 /// A whole page is mostly seen small, so it gets mip levels whatever the atlas has.
 const MIPS: u8 = 4;
 /// Between two pages, as a share of the largest side.
-const GAP: f32 = 0.08;
+const GAP: f32 = 0.12;
 
 pub(crate) struct Sheets {
     /// Where each page lies in the picture of all.
     pub(super) rects: Vec<Rect>,
+    pub(super) gap: f32,
     /// Each map, the colour first, as an atlas whose sprites are the pages.
     pub(super) maps: Vec<(String, SpriteAtlas)>,
     pub(super) footprints: Footprints,
@@ -31,8 +32,8 @@ impl Sheets {
     ) -> Result<Self, SpriteError> {
         let sizes: Vec<Vec2> = atlas.pages.iter().map(|page| page.size.map(|side| side as f32).into()).collect();
         let largest = sizes.iter().fold(Vec2::ZERO, |largest, &size| largest.max(size));
-        let (step, columns) =
-            (largest + Vec2::splat((GAP * largest.max_elem()).ceil()), (sizes.len() as f32).sqrt().ceil());
+        let gap = (GAP * largest.max_elem()).ceil();
+        let (step, columns) = (largest + Vec2::splat(gap), (sizes.len() as f32).sqrt().ceil());
         let corner = |page: f32| Pos2::ZERO + vec2(page % columns, (page / columns).floor()) * step;
         let rects: Vec<_> =
             sizes.iter().enumerate().map(|(page, &size)| Rect::from_min_size(corner(page as f32), size)).collect();
@@ -40,7 +41,12 @@ impl Sheets {
         let mut names: Vec<&String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys()).collect();
         names.sort_by_key(|name| *name != Page::COLOR);
         let maps = names.into_iter().map(|map| Ok((map.clone(), as_sprites(atlas, map, images, uploader)?)));
-        Ok(Self { maps: maps.collect::<Result<_, SpriteError>>()?, footprints: Footprints::new(atlas, &rects), rects })
+        Ok(Self {
+            maps: maps.collect::<Result<_, SpriteError>>()?,
+            footprints: Footprints::new(atlas, &rects),
+            rects,
+            gap,
+        })
     }
 
     pub(super) fn bounds(&self) -> Rect {

@@ -68,8 +68,10 @@ fn points_pivots_borders_events_and_durations_reach_the_manifest() {
     bench.0.event(Event::Paste("anything".into()));
     bench.settle();
     bench.click("Add event");
-    bench.enter("Name of the event", "step");
-    bench.enter("Argument of the event", "left");
+    bench.type_in("Name of the event", "step");
+    bench.press(Modifiers::NONE, Key::Tab);
+    bench.0.event(Event::Text("left".into()));
+    bench.press(Modifiers::NONE, Key::Enter);
     bench.enter("Duration", "150");
     let edge = bench.rect("Frame 0").right_center() + vec2(2.0, 0.0);
     bench.drag(edge, edge + vec2(35.0, 0.0));
@@ -109,6 +111,46 @@ fn unsaved_marks_follow_their_frames_and_those_of_a_lost_frame_wait_to_be_placed
     bench.click("Frame 2");
     bench.click("Place on this frame");
     assert_eq!(boxes(saved_walk(&mut bench, &scratch))[2], [hitbox(0.0, 0.0, 5.0, 5.0)]);
+}
+
+#[test]
+fn a_passing_state_of_the_art_leaves_no_trace_and_a_repaint_waits_to_be_confirmed() {
+    let scratch = Scratch::with_art();
+    scratch.png("art/walk_3.png", &bar(1));
+    let mut bench = animating(&scratch, "art");
+    bench.click("Frame 3");
+    bench.enter("Duration", "40");
+    (1..4).for_each(|frame| fs::remove_file(scratch.path(&format!("art/walk_{frame}.png"))).unwrap());
+    bench.wait_until(|bench| bench.says("2 sprites"));
+    [1, 2, 1].into_iter().zip(1..).for_each(|(art, file)| scratch.png(&format!("art/walk_{file}.png"), &bar(art)));
+    bench.wait_until(|bench| bench.says("5 sprites"));
+    assert_eq!(saved_walk(&mut bench, &scratch)[3].ms, 40);
+
+    bench.click("walk");
+    scratch.png("art/walk_3.png", &bar(4));
+    bench.wait_until(|bench| bench.says("changed under their marks") && bench.says("1 note"));
+    bench.click("They still fit");
+    bench.press(Modifiers::COMMAND, Key::S);
+    bench.wait_until(|bench| !bench.says("1 note"));
+}
+
+#[test]
+fn what_is_typed_stays_on_its_frame_whatever_is_clicked_or_playing() {
+    let scratch = Scratch::with_art();
+    let mut bench = animating(&scratch, "art");
+    bench.press(Modifiers::NONE, Key::H);
+    bench.draw([0.0; 2], [4.0; 2]);
+    bench.click("Copy to all frames");
+    bench.press(Modifiers::NONE, Key::Space);
+    bench.press(Modifiers::NONE, Key::Backspace);
+    bench.click("Select hitbox");
+    assert!(bench.says("Play"));
+    bench.type_in("Name of the box", "shield");
+    bench.click("ui/button");
+    let mut names =
+        Vec::from_iter(saved_walk(&mut bench, &scratch).into_iter().map(|frame| frame.boxes[0].name.clone()));
+    names.sort();
+    assert_eq!(names, ["hitbox", "hitbox", "hitbox", "shield"]);
 }
 
 #[test]

@@ -62,8 +62,15 @@ fn a_source_opens_with_the_settings_of_the_project_that_builds_it() {
     let mut bench = Bench::on(&scratch, "art/walk_2.png");
     assert!(bench.says("4 sprites") && bench.says("4 pages"));
     bench.click("Atlas or model");
-    bench.click("ui.json");
+    bench.click(&Path::new("out").join("ui.json").display().to_string());
     assert_eq!(bench.shown().atlas().sprites[0].name, "button");
+
+    // Undoing shows the job that it changes.
+    bench.enter("Padding", "3");
+    bench.click("Atlas or model");
+    bench.click(&Path::new("out").join("hero.json").display().to_string());
+    bench.press(Modifiers::COMMAND, Key::Z);
+    assert!(bench.says("1 sprite") && !bench.says("Unsaved"));
 }
 
 #[test]

@@ -56,6 +56,8 @@ fn another_program_s_changes_are_taken_in_or_asked_about() {
     scratch.write("art/marquetry.toml", scratch.text("art/marquetry.toml") + "exclude = 'ui'\n");
     scratch.write("art/walk.markup.json", scratch.text("art/walk.markup.json").replace("damage", "theirs"));
     bench.wait_until(|bench| bench.says("4 sprites") && bench.says("W of theirs"));
+    bench.press(Modifiers::COMMAND, Key::Z);
+    assert!(bench.says("W of theirs"), "undoing would lose their change");
 
     bench.enter("Name of the box", "ours");
     scratch.write("art/walk.markup.json", scratch.text("art/walk.markup.json").replace("theirs", "newer"));
@@ -63,4 +65,18 @@ fn another_program_s_changes_are_taken_in_or_asked_about() {
     assert!(bench.says("Replace the newer files?") && scratch.text("art/walk.markup.json").contains("newer"));
     bench.click("Replace");
     assert!(scratch.text("art/walk.markup.json").contains("ours"));
+
+    // Markup is saved whatever state the project file is in.
+    scratch.write("art/marquetry.toml", "padding = ");
+    bench.enter("Name of the box", "later");
+    bench.press(Modifiers::COMMAND, Key::S);
+    assert!(
+        scratch.text("art/walk.markup.json").contains("later") && scratch.text("art/marquetry.toml") == "padding = "
+    );
+
+    bench.enter("Name of the box", "dropped");
+    scratch.write("art/walk.markup.json", scratch.text("art/walk.markup.json").replace("later", "kept"));
+    bench.press(Modifiers::COMMAND, Key::S);
+    bench.click("Keep theirs");
+    assert!(bench.says("W of kept") && !bench.says("Unsaved") && scratch.text("art/walk.markup.json").contains("kept"));
 }

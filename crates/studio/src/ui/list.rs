@@ -1,12 +1,10 @@
 //! A long list of sprites, in which only the visible rows cost time.
 
 use eframe::egui::{
-    Align2, Color32, FontId, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, pos2,
-    text::{LayoutJob, TextWrapping},
-    vec2,
+    Align2, Color32, FontId, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::{icons::Icon, theme};
+use super::{icons::Icon, text, theme};
 use crate::{graphics::Graphics, shown::ShownAtlas};
 
 const ROW_HEIGHT: f32 = 28.0;
@@ -83,10 +81,14 @@ fn paint(ui: &mut Ui, row: &Row) -> (Response, Rect) {
     let end = rect.right_center() - vec2(12.0, 0.0);
     let aside = painter.text(end, Align2::RIGHT_CENTER, &row.aside, FontId::proportional(11.0), theme::WEAK);
 
-    let mut label = LayoutJob::simple_singleline(row.label.into(), FontId::proportional(13.0), color);
-    label.wrap = TextWrapping::truncate_at_width(aside.left() - badge.right() - 14.0);
-    let label = painter.layout_job(label);
-    let response = if label.elided { response.on_hover_text(row.name) } else { response };
+    let room = aside.left() - badge.right() - 14.0;
+    let lay_out = |text: String| painter.layout_no_wrap(text, FontId::proportional(13.0), color);
+    let (mut label, mut letters) = (lay_out(row.label.into()), row.label.chars().count());
+    let response = if label.size().x > room { response.on_hover_text(row.name) } else { response };
+    while label.size().x > room && letters > 2 {
+        letters = ((letters as f32 * room / label.size().x) as usize).clamp(2, letters - 1);
+        label = lay_out(text::ending(row.label, letters));
+    }
     painter.galley(pos2(badge.right() + 8.0, rect.center().y - label.size().y / 2.0), label, color);
     (response, badge)
 }

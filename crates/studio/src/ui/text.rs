@@ -33,6 +33,21 @@ pub(crate) fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// At most so many letters. Names differ at their ends, so it is the start that goes.
+pub(crate) fn ending(name: &str, letters: usize) -> String {
+    match name.chars().count().checked_sub(letters + 1) {
+        Some(excess) => std::iter::once('…').chain(name.chars().skip(excess + 2)).collect(),
+        None => name.into(),
+    }
+}
+
+/// A message of the compiler's, with its flags named as their settings are.
+pub(crate) fn without_flags(message: &str) -> String {
+    let is_flag = |rest: &&str| rest.starts_with(|letter: char| letter.is_ascii_lowercase());
+    let words = message.split(' ').map(|word| word.strip_prefix("--").filter(is_flag).map_or(word.into(), title));
+    words.collect::<Vec<String>>().join(" ")
+}
+
 pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }

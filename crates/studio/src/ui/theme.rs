@@ -42,13 +42,15 @@ pub(crate) fn apply(context: &Context) {
         (spacing.interact_size, spacing.scroll, spacing.tooltip_width) =
             (vec2(40.0, 22.0), ScrollStyle::floating(), 340.0);
 
+        spacing.scroll.floating_allocated_width = 10.0;
+
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
         (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVERED), Some(WEAK));
         (visuals.selection.bg_fill, visuals.selection.stroke) = (SELECTED, Stroke::new(1.0, ACCENT));
         // A blinking cursor would keep an idle window drawing.
         (visuals.text_cursor.blink, visuals.text_cursor.stroke.color) = (false, ACCENT);
-        visuals.indent_has_left_vline = false;
+        (visuals.indent_has_left_vline, visuals.disabled_alpha) = (false, 0.6);
         let widgets = &mut visuals.widgets;
         for (widget, fill, text, line) in [
             (&mut widgets.noninteractive, PANEL, TEXT, LINE),

@@ -84,10 +84,12 @@ pub(crate) fn search(ui: &mut Ui, text: &mut String, name: &str) -> bool {
 /// A text that counts once typing has ended, unless by Escape. `name` tells it from the others in its `ui`.
 pub(crate) fn field(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id(name);
-    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+    let (draft, pass) = (ui.data_mut(|data| data.remove_temp::<(String, u64)>(id)), ui.cumulative_pass_nr());
+    // One that was left when its field went out of sight must not count when the field is back.
+    let draft = draft.filter(|(_, typed)| typed + 1 == pass).map(|(text, _)| text);
     let mut text = draft.unwrap_or_else(|| value.into());
     if ui.add(line(&mut text, hint, width).id(id)).accessible_name(name).has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
+        ui.data_mut(|data| data.insert_temp(id, (text, pass)));
         return None;
     }
     (text != value && !ui.input(|input| input.key_pressed(Key::Escape))).then(|| text.trim().into())

@@ -1,0 +1,101 @@
+//! Puts a file's marks on the frames as they are now, and tells of those that did not simply stay on theirs.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+};
+
+use super::{
+    Marks, Markup, Print, Strip, Unplaced,
+    file::{Entry, Stored},
+    follow::{Fate, follow},
+};
+use crate::names::a_few;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Change {
+    /// From this.
+    Repainted(Print),
+    Shifted,
+    Repeated,
+}
+
+impl Change {
+    fn told(self) -> [&'static str; 2] {
+        match self {
+            Self::Repainted(_) => ["repainted since they were marked up", "their marks are where they were"],
+            Self::Shifted => ["on another canvas since they were marked up", "their marks have moved with the picture"],
+            Self::Repeated => ["repeats of one picture that have been reordered", "their marks keep their order"],
+        }
+    }
+}
+
+impl Markup {
+    pub(super) fn placed_on(strip: Arc<Strip>, stored: Arc<Stored>) -> Self {
+        let (fates, count) = (follow(&stored.art, &strip.prints), strip.prints.len());
+        let (edits, changes, unplaced) = Default::default();
+        let mut markup = Self { strip, edits, changes, unplaced, origin: Some(stored.clone()) };
+        for &Entry { frame, ref sprite, ref marks } in stored.frames.iter().filter(|entry| !entry.marks.is_empty()) {
+            let (art, mut marks) = (stored.art.get(frame).copied(), marks.clone());
+            let stray = |marks| Unplaced { frame, sprite: sprite.clone(), art, marks };
+            let (now, change) = match fates.get(frame) {
+                // A file that was typed has no prints, and goes by number.
+                None if frame < count => (frame, None),
+                Some(&Fate::Same(now)) => (now, None),
+                Some(&Fate::Repeated(now)) => (now, Some(Change::Repeated)),
+                Some(&Fate::Repainted(now)) => (now, art.map(Change::Repainted)),
+                Some(&Fate::Shifted(now, by)) => {
+                    // Borders belong to the canvas's edges, and cannot move with a picture.
+                    let borders =
+                        marks.borders.take().map(|borders| Marks { borders: Some(borders), ..Marks::default() });
+                    markup.unplaced.extend(borders.map(stray));
+                    marks.shift(by);
+                    (now, Some(Change::Shifted))
+                }
+                None | Some(Fate::Lost) => {
+                    markup.unplaced.push(stray(marks));
+                    continue;
+                }
+            };
+            if !marks.is_empty() {
+                markup.edits.insert(now, marks);
+                markup.changes.extend(change.map(|change| (now, change)));
+            }
+        }
+        markup.take_back(&stored);
+        markup
+    }
+
+    /// Unplaced marks return to their picture if that has come back, and shows only once.
+    fn take_back(&mut self, stored: &Stored) {
+        let earlier: HashSet<&Print> = stored.art.iter().collect();
+        let mut returned: HashMap<Print, Option<usize>> = HashMap::new();
+        for (frame, print) in self.strip.prints.iter().enumerate().filter(|(_, print)| !earlier.contains(print)) {
+            returned.entry(*print).and_modify(|only| *only = None).or_insert(Some(frame));
+        }
+        for stray in stored.unplaced.iter().cloned() {
+            let home = stray.art.and_then(|print| *returned.get(&print)?);
+            if let Some(frame) = home.filter(|frame| !self.edits.contains_key(frame)) {
+                self.edits.insert(frame, stray.marks);
+            } else {
+                self.unplaced.push(stray);
+            }
+        }
+    }
+
+    /// All that a build says of the file.
+    pub(crate) fn report(&self) -> Vec<String> {
+        let mut changed: BTreeMap<_, Vec<&String>> = BTreeMap::new();
+        for (&frame, change) in &self.changes {
+            changed.entry(change.told()).or_default().push(&self.strip.names[frame]);
+        }
+        let changed = changed.into_iter().map(|([change, outcome], names)| {
+            format!("{change}: {}; {outcome}, so confirm them in the studio's Animate tab", a_few(names))
+        });
+        let unplaced = (!self.unplaced.is_empty()).then(|| {
+            let (names, remedy) = (a_few(&self.unplaced), "place or discard them in the studio's Animate tab");
+            format!("the marks of {names} are kept but not applied, since no frame is sure to be theirs; {remedy}")
+        });
+        changed.chain(unplaced).map(|note| format!("{}: {note}", self.path().display())).collect()
+    }
+}
