@@ -11,5 +11,8 @@ def run(_: Bench) -> None:
     rows = [line.split()[1:] for line in lines if line.startswith("frames ")]
     report.table(
         ["Sprites", "All pages in view", "Zoomed in", "Playing a clip"],
-        ([f"{int(sprites):,}", *(f"{float(ms):.1f} ms" for ms in times)] for sprites, *times in rows),
+        (
+            [f"{int(sprites):,}", *(f"{float(ms):.1f} ms" for ms in times)]
+            for sprites, *times in rows
+        ),
     )

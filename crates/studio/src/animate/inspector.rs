@@ -158,7 +158,7 @@ fn coordinates(ui: &mut Ui, mark: &Mark, rect: Rect, canvas: Vec2) -> Option<Rec
                 .max_decimals(if mark.is_point() { 1 } else { 0 })
                 .min_decimals(0)
                 .prefix(format!("{name} "));
-            ui.add_sized([width, 22.0], field).accessible_name(format!("{name} of {}", mark.name())).changed()
+            ui.add_sized([width, 24.0], field).accessible_name(format!("{name} of {}", mark.name())).changed()
         });
         fields.filter(|&changed| changed).count() > 0
     });

@@ -81,14 +81,18 @@ impl Stage {
         self.is_lit.then(|| self.to_window * bounds.lerp_inside(self.lamp))
     }
 
-    /// The selected mark goes first, then points and edges, then the smallest box.
+    /// Points go first, then edges. Among equals it is the selected mark, the pivot, or the smallest.
     fn grip_at(&self, pointer: Pos2, cel: &Cel, selection: Option<&Mark>) -> Option<(Mark, Grip)> {
         let held = Mark::all(&cel.marks).filter(|_| self.shows_marks).filter_map(|mark| {
             let rect = self.to_window * mark.rect(cel)?;
             let is_on_canvas = (self.to_window * canvas_of(cel)).expand(8.0).contains(pointer);
             let grip = mark.grip(rect, pointer).filter(|_| mark != Mark::Borders || is_on_canvas)?;
             let is_precise = mark.is_point() || grip != Grip::WHOLE;
-            Some(((!mark.is_point(), !is_precise, Some(&mark) != selection, rect.area() as u64), mark, grip))
+            Some((
+                (!mark.is_point(), !is_precise, Some(&mark) != selection, mark != Mark::Pivot, rect.area() as u64),
+                mark,
+                grip,
+            ))
         });
         held.min_by_key(|(rank, ..)| *rank).map(|(_, mark, grip)| (mark, grip))
     }

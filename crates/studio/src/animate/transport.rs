@@ -68,10 +68,8 @@ impl AnimateView {
         if pressed(&[Key::Space]) {
             self.toggle_playing(ui, reel, desk);
         }
-        for (keys, by) in [([Key::ArrowLeft, Key::Comma], -1), ([Key::ArrowRight, Key::Period], 1)] {
-            if pressed(&keys) {
-                self.step(by, reel);
-            }
+        for (key, by) in [(Key::ArrowLeft, -1), (Key::Comma, -1), (Key::ArrowRight, 1), (Key::Period, 1)] {
+            (0..widgets::presses(ui, key)).for_each(|_| self.step(by, reel));
         }
         for (key, frame) in [(Key::Home, 0), (Key::End, reel.frames.len() - 1)] {
             if pressed(&[key]) {

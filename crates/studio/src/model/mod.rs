@@ -69,6 +69,6 @@ impl ModelView {
             painter.text(top + vec2(0.0, 18.0), Align2::CENTER_TOP, draws, FontId::proportional(20.0), color);
         }
         painter.vline(left.right(), left.y_range(), Stroke::new(1.0, theme::LINE));
-        widgets::hint(ui, "Drag to turn, right-drag to move, scroll to zoom, double-click to start over");
+        widgets::hint(ui, "Drag to turn, right-drag to move, double-click to reset.");
     }
 }

@@ -97,7 +97,13 @@ pub(crate) fn field(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32
 
 /// Whether a key was pressed by itself, and not for a text field or a dialog.
 pub(crate) fn pressed(context: &Context, key: Key) -> bool {
-    has_keys(context) && context.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key))
+    presses(context, key) > 0
+}
+
+/// A slow frame may see several.
+pub(crate) fn presses(context: &Context, key: Key) -> usize {
+    let is_ours = has_keys(context) && context.input(|input| input.modifiers.is_none());
+    if is_ours { context.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) } else { 0 }
 }
 
 pub(crate) fn has_keys(context: &Context) -> bool {
