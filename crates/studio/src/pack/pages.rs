@@ -115,6 +115,11 @@ impl PagesView {
             pages().for_each(|(_, &page)| _ = painter.rect_filled((to_window * page).expand(1.0), 0, VEIL));
             let corners = pieces.iter().flat_map(|(footprint, _)| footprint.corners());
             graphics.bring_out("pages", &painter, canvas.rect, corners.map(|corner| to_window * corner));
+            if let [(only, _)] = pieces[..]
+                && only.rect.size().max_elem() * to_window.scaling < LEAST_OUTLINED
+            {
+                painter.circle_stroke(to_window * only.rect.center(), LEAST_OUTLINED, Stroke::new(2.0, theme::ACCENT));
+            }
             // Its own go on top, since they are the fewer.
             pieces.sort_by_key(|(_, is_shared)| !**is_shared);
             for (footprint, &is_shared) in pieces {
