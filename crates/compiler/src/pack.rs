@@ -197,7 +197,7 @@ fn paint_pages(
     for (easel, page) in draft.easels(settings).iter().zip(&draft.atlas.pages) {
         for (map, name) in &page.images {
             proceed(progress)?;
-            let texture::Encoded { bytes, error } = texture::encode(easel, map, settings, ledger)?;
+            let texture::Encoded { bytes, error, .. } = texture::encode(easel, map, settings, ledger)?;
             files.push(File { name: name.clone(), bytes });
             largest_error = largest_error.max(error);
         }

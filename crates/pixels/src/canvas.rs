@@ -21,6 +21,7 @@ impl Canvas {
 
     /// A canvas of this size with `visible` at `x, y`, if it fits there.
     /// The parts must be another canvas's [`visible`](Self::visible) pixels and their [`bounds`](Self::bounds).
+    #[doc(hidden)]
     pub fn with_margins([width, height]: [u32; 2], [x, y]: [u32; 2], visible: Image) -> Option<Self> {
         let fits = x.checked_add(visible.width())? <= width && y.checked_add(visible.height())? <= height;
         fits.then(|| Self { width, height, bounds: Rect::new(x, y, visible.width(), visible.height()), visible })

@@ -97,6 +97,12 @@ impl Document {
         &self.project().jobs()[self.job_index()]
     }
 
+    /// A job's output, from the project's folder.
+    pub(crate) fn output_of(&self, job: usize) -> String {
+        let (output, folder) = (self.project().jobs()[job].output(), self.project().path().with_file_name(""));
+        output.strip_prefix(folder).unwrap_or(output).display().to_string()
+    }
+
     pub(crate) fn choose_job(&mut self, job: usize) {
         self.end_step();
         (self.job, self.revision) = (job, self.revision + 1);

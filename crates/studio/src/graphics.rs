@@ -21,7 +21,8 @@ use crate::{ui::theme, worker::Failure};
 const FLAT: Target = Target::new(TextureFormat::Rgba8Unorm);
 const DEEP: Target = FLAT.with_depth(TextureFormat::Depth32Float).with_samples(4);
 const CHECK_SIDE: f32 = 8.0;
-const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+/// All of a texture.
+pub(crate) const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 /// What a background task needs to upload its result.
 #[derive(Clone)]

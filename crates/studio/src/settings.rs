@@ -58,8 +58,7 @@ impl SettingsPanel {
 
     fn contents(&mut self, ui: &mut Ui, document: &mut Document) {
         ui.label(widgets::caption("Settings"));
-        let (output, folder) = (document.job().output(), document.project().path().with_file_name(""));
-        let output = output.strip_prefix(folder).unwrap_or(output).display().to_string();
+        let output = document.output_of(document.job_index());
         let typed = ui.horizontal(|ui| {
             label(ui, RichText::new("Output")).on_hover_text("Where Publish writes, from the project's folder");
             widgets::field(ui, "Output", &output, "", ui.available_width())

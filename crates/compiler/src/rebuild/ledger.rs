@@ -55,11 +55,6 @@ impl Ledger {
         self.account.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The key of a result that depends on `input` alone, if results are kept at all.
-    pub(super) fn key(&self, stage: &str, input: &impl Hash) -> Option<Digest> {
-        self.heap.as_ref().map(|_| digest(&(stage, input)))
-    }
-
     pub(super) fn recall(&self, key: Digest) -> Option<Vec<u8>> {
         let slot = *self.earlier.get(&key)?;
         let bytes = self.heap.as_ref()?.get(slot)?;
@@ -88,7 +83,10 @@ impl Ledger {
         input: &impl Hash,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let Some(key) = self.key(stage, input) else { return work() };
+        if self.heap.is_none() {
+            return work();
+        }
+        let key = digest(&(stage, input));
         if let Some(result) = self.recall(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
             return Ok(result);
         }

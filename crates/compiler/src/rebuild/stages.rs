@@ -65,9 +65,7 @@ impl Ledger {
         }
         Ok(nest)
     }
-}
 
-impl Ledger {
     /// The band that was kept for this input or else is now, and its key.
     pub(super) fn keyed_band(
         &self,

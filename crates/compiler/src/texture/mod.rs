@@ -8,8 +8,8 @@ use std::iter;
 pub(crate) use grid::{BLOCK_SIDE, Grid};
 use marquetry_atlas::Page;
 use marquetry_pixels::{
-    BlockFormat, BlockTexture, Content, DecodeError, Image, PngKind, decode_still, encode_png_cached, encode_png8,
-    encode_webp, shrink_png,
+    BlockFormat, BlockTexture, Canvas, Content, DecodeError, Image, PngKind, Rect, decode_still, encode_png_cached,
+    encode_png8, encode_webp, shrink_png,
 };
 
 use crate::{
@@ -103,6 +103,8 @@ pub(crate) struct Encoded {
     pub(crate) bytes: Vec<u8>,
     /// The most that encoding changed any texel, in levels.
     pub(crate) error: u8,
+    /// What the file decodes to, if it is lossy.
+    stored: Option<Canvas>,
 }
 
 pub(crate) fn encode(easel: &Easel, map: &str, settings: &Settings, ledger: &Ledger) -> Result<Encoded, Error> {
@@ -125,25 +127,20 @@ pub(crate) fn encode(easel: &Easel, map: &str, settings: &Settings, ledger: &Led
     if textures.smallest_png {
         bytes = shrink_png(&bytes)?;
     }
-    let error = match encoding {
-        Encoding::Exact => 0,
-        _ => {
-            let stored = decode(&bytes).map_err(|error| Error::Unpackable(error.to_string()))?;
-            loss::largest_error(&page, &stored, encoding, premultiplied)
-        }
-    };
-    Ok(Encoded { bytes, error })
+    let stored = (encoding != Encoding::Exact).then(|| decode(&bytes)).transpose();
+    let stored = stored.map_err(|error| Error::Unpackable(error.to_string()))?;
+    let error = stored.as_ref().map_or(0, |stored| loss::largest_error(&page, stored, encoding, premultiplied));
+    Ok(Encoded { bytes, error, stored })
 }
 
 /// The texels that a GPU would read from the first level of the page's file.
 pub(crate) fn as_sampled(easel: &Easel, map: &str, settings: &Settings) -> Result<Image, Error> {
-    if Encoding::chosen(settings.textures.texture, map) == Encoding::Exact {
-        return Ok(easel.paint(map, &settings.paint));
-    }
-    let Encoded { bytes, .. } = encode(easel, map, settings, &Ledger::default())?;
-    let canvas = decode(&bytes).map_err(|error| Error::Unpackable(error.to_string()))?;
-    let whole = canvas.rect();
-    Ok(canvas.into_crop(whole))
+    let stored = match Encoding::chosen(settings.textures.texture, map) {
+        Encoding::Exact => None,
+        _ => encode(easel, map, settings, &Ledger::default())?.stored,
+    };
+    let whole = Rect::new(0, 0, easel.size.width, easel.size.height);
+    Ok(stored.map_or_else(|| easel.paint(map, &settings.paint), |canvas| canvas.into_crop(whole)))
 }
 
 /// The levels below the page. They are filtered from straight alpha, since premultiplied sRGB is not light.
@@ -175,12 +172,12 @@ pub(crate) fn mismatch(bytes: &[u8], page: &Page, map: &str) -> Option<String> {
 }
 
 /// The first level of a page's file, of any kind.
-pub(crate) fn decode(bytes: &[u8]) -> Result<marquetry_pixels::Canvas, DecodeError> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Canvas, DecodeError> {
     if !BlockTexture::is_container(bytes) {
         return decode_still(bytes);
     }
     let image = BlockTexture::parse(bytes)?.decode(0).ok_or(DecodeError::Empty)?;
-    Ok(marquetry_pixels::Canvas::from_image(&image))
+    Ok(Canvas::from_image(&image))
 }
 
 /// What the user should know of this kind of texture on these patches.

@@ -1,6 +1,6 @@
 //! The marks of the frame on the stage, as names and numbers.
 
-use eframe::egui::{Align, Button, DragValue, Label, Layout, Pos2, Rect, RichText, Stroke, Ui, Vec2, pos2, vec2};
+use eframe::egui::{Align, Button, DragValue, Label, Layout, Rect, RichText, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::{
     AnimateView,
@@ -74,10 +74,8 @@ impl AnimateView {
         widgets::section(ui, "Marks", |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             // These begin at a usual place, for those who would rather type than draw.
-            let (foot, middle) = (
-                pos2(cel.canvas.x / 2.0, cel.canvas.y),
-                Rect::from_min_size(Pos2::ZERO, cel.canvas).shrink2((cel.canvas / 4.0).floor()),
-            );
+            let (foot, middle) =
+                (pos2(cel.canvas.x / 2.0, cel.canvas.y), cel.bounds().shrink2((cel.canvas / 4.0).floor()));
             for (tool, name, rect) in
                 [(Tool::Borders, "Add borders", middle), (Tool::Pivot, "Add pivot", Rect::from_pos(foot))]
             {

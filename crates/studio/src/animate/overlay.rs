@@ -17,7 +17,7 @@ pub(super) fn marks(
     selection: Option<&Mark>,
     hovered: Option<&Mark>,
 ) {
-    let canvas = to_window * Rect::from_min_size(Pos2::ZERO, cel.canvas);
+    let canvas = to_window * cel.bounds();
     for (rect, mark) in Mark::all(&cel.marks).filter_map(|mark| Some((to_window * mark.rect(cel)?, mark))) {
         let (color, is_selected) = (mark.color(), Some(&mark) == selection);
         let is_raised = is_selected || Some(&mark) == hovered;

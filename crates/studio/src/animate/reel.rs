@@ -1,6 +1,6 @@
 //! The frames that are being worked on, with their marks as they stand.
 
-use eframe::egui::{Rect, Vec2};
+use eframe::egui::{Pos2, Rect, Vec2};
 use marquetry_atlas::{Animation, Borders};
 use marquetry_compiler::{Format, JobSettings, Marks, Markup};
 
@@ -140,6 +140,10 @@ impl<'a> Desk<'a> {
 }
 
 impl Cel {
+    pub(super) fn bounds(&self) -> Rect {
+        Rect::from_min_size(Pos2::ZERO, self.canvas)
+    }
+
     /// Whether its canvas has room for them.
     pub(super) fn holds(&self, Borders { left, top, right, bottom }: Borders) -> bool {
         (left + right) as f32 <= self.canvas.x && (top + bottom) as f32 <= self.canvas.y

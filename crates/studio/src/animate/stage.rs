@@ -85,7 +85,7 @@ impl Stage {
     fn grip_at(&self, pointer: Pos2, cel: &Cel, selection: Option<&Mark>) -> Option<(Mark, Grip)> {
         let held = Mark::all(&cel.marks).filter(|_| self.shows_marks).filter_map(|mark| {
             let rect = self.to_window * mark.rect(cel)?;
-            let is_on_canvas = (self.to_window * canvas_of(cel)).expand(8.0).contains(pointer);
+            let is_on_canvas = (self.to_window * cel.bounds()).expand(8.0).contains(pointer);
             let grip = mark.grip(rect, pointer).filter(|_| mark != Mark::Borders || is_on_canvas)?;
             let is_precise = mark.is_point() || grip != Grip::WHOLE;
             Some((
@@ -114,10 +114,6 @@ impl Stage {
     }
 }
 
-fn canvas_of(cel: &Cel) -> Rect {
-    Rect::from_min_size(Pos2::ZERO, cel.canvas)
-}
-
 /// How far a frame has to move for its pivot to lie on another.
 fn offset(cel: &Cel, anchor: Option<[f32; 2]>) -> Vec2 {
     anchor.zip(cel.marks.pivot).map_or(Vec2::ZERO, |(anchor, pivot)| Vec2::from(anchor) - Vec2::from(pivot))
@@ -128,7 +124,7 @@ impl AnimateView {
         let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
         let (cel, shown) = (&reel.frames[self.frame], desk.shown);
-        let bounds = reel.frames.iter().map(canvas_of).fold(canvas_of(cel), Rect::union);
+        let bounds = reel.frames.iter().map(Cel::bounds).fold(cel.bounds(), Rect::union);
         self.stage.to_window = self.stage.view.navigate(ui, &canvas, bounds);
         let hovered = self.take_pointer(&canvas, reel, bounds, desk);
 
@@ -136,7 +132,7 @@ impl AnimateView {
         let anchor = self.playback.as_ref().map_or(cel.marks.pivot, |playback| playback.anchor);
         let (stage, count) = (&mut self.stage, reel.frames.len() as isize);
         let to_window = stage.to_window * TSTransform::from_translation(offset(cel, anchor));
-        graphics.checkerboard(&painter, to_window * canvas_of(cel));
+        graphics.checkerboard(&painter, to_window * cel.bounds());
         let ghosts = ONION_TINTS
             .into_iter()
             .filter(|_| stage.shows_onion && count > 1)

@@ -114,9 +114,7 @@ impl Studio {
 
 fn job_chooser(ui: &mut Ui, document: &mut Document) {
     let (jobs, mut chosen) = (document.project().jobs(), document.job_index());
-    let folder = document.project().path().with_file_name("");
-    let name =
-        |job: usize| jobs[job].output().strip_prefix(&folder).unwrap_or(jobs[job].output()).display().to_string();
+    let name = |job: usize| document.output_of(job);
     if jobs.len() == 1 {
         ui.weak(ending(&name(0), MAX_LETTERS));
         return;

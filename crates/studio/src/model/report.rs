@@ -1,14 +1,14 @@
 //! What baking did: the costs, and each material with its atlas and why it stayed apart.
 
 use eframe::egui::{
-    Align, Color32, Context, Grid, Id, Layout, Modal, Pos2, Rect, Response, RichText, Role, Sense, TextureHandle, Ui,
-    Vec2, WidgetInfo, pos2,
+    Align, Color32, Context, Grid, Id, Layout, Modal, Response, RichText, Role, Sense, TextureHandle, Ui, Vec2,
+    WidgetInfo,
 };
 use marquetry_compiler::{BakedMaterial, ModelCost};
 
 use super::{ShownModel, shown::Picture};
 use crate::{
-    graphics::Graphics,
+    graphics::{Graphics, WHOLE},
     ui::{text, theme, widgets},
 };
 
@@ -88,7 +88,7 @@ fn texture(ui: &mut Ui, graphics: &Graphics, texture: &TextureHandle, room: Vec2
     let size = texture.resolution_vec2() * (room / texture.resolution_vec2()).min_elem();
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     graphics.checkerboard(ui.painter(), rect);
-    ui.painter().image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    ui.painter().image(texture.id(), rect, WHOLE, Color32::WHITE);
     response
 }
 
