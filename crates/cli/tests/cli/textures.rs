@@ -122,8 +122,10 @@ fn no_block_and_no_mip_level_mixes_two_sprites() {
                     {
                         for piece in sprite.pieces.iter().filter(|piece| piece.covers(point)) {
                             let [u, v] = piece.texel_at(point).map(|at| at / (1 << level) as f32);
-                            let taps = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
-                            let taps = taps.map(|[across, down]| page.pixel((u + across) as u32, (v + down) as u32));
+                            // At a texel's very centre, the next one has no weight.
+                            let [columns, rows] = [u, v].map(|at| [(at - 0.5).floor(), (at - 0.5).ceil()]);
+                            let taps =
+                                [0, 1, 2, 3].map(|tap| page.pixel(columns[tap % 2] as u32, rows[tap / 2] as u32));
                             let is_pure = taps.iter().all(|texel| texel[3] == 0 || texel[other] == 0);
                             assert!(is_pure, "{mode} {kind} level {level}: {} at {point:?}: {taps:?}", sprite.name);
                         }
