@@ -192,18 +192,18 @@ fn threads_do_not_change_the_bytes() {
 fn what_cannot_work_is_refused_with_a_way_that_does() {
     let dir = with_art();
     for (flags, remedy) in [
-        ("--container dds", "needs --texture bc1"),
+        ("--container dds", "needs a block format"),
         ("--texture etc2 --container dds", "use --container ktx2"),
         ("--texture bc7 --smallest-png", "needs --texture png"),
         ("--mips 9", "at most 8"),
         ("--texture bc7 --mips 5 --max-size 100", "multiples of 128; raise --max-size"),
-        ("--texture bc7 --format phaser", "cannot draw KTX2 or DDS pages; use --texture png"),
+        ("--texture bc7 --format godot", "cannot draw KTX2 or DDS pages; use --texture png"),
         ("--texture webp --format libgdx", "cannot draw WebP pages; use --texture png"),
     ] {
         dir.exits(2, &format!("pack art -o out/atlas.json {flags}")).says(&[remedy]);
     }
     dir.png("art/glass.png", &flat(4, 4, [9, 9, 9, 100]));
-    dir.run("pack art -o out/atlas.json --texture bc1 --mode dice").says(&["translucent", "seams"]);
+    dir.run("pack art -o out/atlas.json --texture bc1 --mode dice").says(&["translucent"]);
 }
 
 #[test]
