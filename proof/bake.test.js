@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertBaked, bake, MERGE_ALL } from "./models/assert-baked.js";
+import { assertBaked, MERGE_ALL } from "./models/assert-baked.js";
 import { Model } from "./models/model.js";
 import { validate } from "./models/validate.js";
 import { openStage } from "./support/browser.js";
@@ -56,9 +56,6 @@ test("baked models are valid, mean the same and look the same", async (t) => {
     for (const file of files.filter((file) => /\.(gltf|glb|vrm)$/.test(file)).sort()) {
       await t.test(file, async (t) => {
         const path = join(CORPUS, file);
-        if (new Model(path).json.extensionsRequired?.includes("KHR_draco_mesh_compression")) {
-          return assert.throws(() => bake(path), /KHR_draco_mesh_compression/);
-        }
         const baked = await assertBaked(page, path);
         note(t, baked);
         const [{ before, after }, baseline] = [baked.counted, unmet.get(file)];

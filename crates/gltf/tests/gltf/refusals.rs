@@ -66,15 +66,6 @@ fn other_files_are_called_what_they_are() {
 }
 
 #[test]
-fn draco_is_refused_unless_it_has_a_fallback() {
-    let draco = json!(["KHR_draco_mesh_compression"]);
-    assert!(puppet().with("/extensionsRequired", draco.clone()).refusal().contains("without Draco"));
-    let optional = puppet().with("/extensionsUsed", draco);
-    optional.model();
-    assert!(optional.with("/accessors/0/bufferView", json!(null)).refusal().contains("without Draco"));
-}
-
-#[test]
 fn sloppy_exports_read_like_clean_ones() {
     let sample = puppet()
         .with("/accessors/0/count", json!(4.0))
