@@ -135,7 +135,7 @@ fn art_that_is_passed_over_is_named() {
     }
     dir.write("art/notes.bak/a.txt", "");
     let said = dir.run("pack art -o a.json").says(&unread).says(&["fx.tmp", ".old"]).stderr.clone();
-    assert!(said.matches("note:").count() == 2 && !said.contains(".git") && !said.contains("notes.bak"), "{said}");
+    assert!(said.matches("note:").count() == 3 && !said.contains(".git") && !said.contains("notes.bak"), "{said}");
     assert!(!dir.run("pack art -o a.json --exclude fx.tmp").stderr.contains("fx.tmp"));
 }
 
