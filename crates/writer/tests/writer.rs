@@ -94,7 +94,8 @@ fn more_than_fits_in_memory_arrives_whole() {
     let file = |index: u8| (folder.path().join(index.to_string()), vec![index; 15 << 20]);
     let mut writer = Writer::new(&file(0).0, Overwrite::Own);
     (0..3).map(file).for_each(|(path, bytes)| writer.add(&path, &bytes).unwrap());
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    // Windows has no file without a name. It removes this one when it is closed.
+    assert_eq!(folder.path().read_dir().unwrap().count(), usize::from(cfg!(windows)));
     writer.commit(by_text).unwrap();
     assert!((0..3).map(file).all(|(path, bytes)| fs::read(path).unwrap() == bytes));
 }

@@ -250,7 +250,7 @@ fn names_that_another_system_cannot_hold_are_refused_everywhere() {
     // Sprites that a file system may not hold come from a manifest.
     let dir = art();
     let mut atlas = dir.pack("--no-sequences");
-    for (name, cause) in [("RUN_2", "one file on Windows"), ("aux", "Windows allows no"), ("ui/a:b", "\"a:b.png\"")] {
+    for (name, cause) in [("RUN_2", "one file on Windows"), ("aux", "Windows allows no"), ("ui/ab:c", "\"ab:c.png\"")] {
         atlas.sprites[0].name = name.into();
         dir.write("out/atlas.json", atlas.to_json());
         dir.exits(1, "unpack out/atlas.json -o back --force").says(&[cause]);
@@ -264,7 +264,8 @@ fn a_sprite_that_changes_its_letter_case_keeps_its_resource() {
     let dir = art();
     dir.png("other/Hero.png", &noise(4, 4, 1));
     dir.run("pack other -o a.tres --format godot");
-    fs::rename(dir.path("other/Hero.png"), dir.path("other/hero.png")).unwrap();
+    fs::remove_file(dir.path("other/Hero.png")).unwrap();
+    dir.png("other/hero.png", &noise(4, 4, 1));
     dir.run("pack other -o a.tres --format godot");
     assert_eq!(names_in(&dir, "a.sprites"), ["b.tres", "hero.tres"]);
 }
