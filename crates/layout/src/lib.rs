@@ -38,7 +38,7 @@ mod size;
 mod tree;
 
 pub use error::Error;
-pub use nest::{Cover, Nest, Pose, Shape, Wish, amend, nest};
+pub use nest::{Cover, Nest, Pose, Shape, Wish, amend, nest, nest_with};
 pub use options::{Algorithm, Effort, Options};
 pub use pack::{Item, Layout, Place, pack};
 pub use size::Size;

@@ -4,16 +4,19 @@ use fastrand::Rng;
 
 use super::board::Board;
 use super::fill::{Placed, Taste, fill};
+use super::meter::Meter;
 use super::page::Page;
 use crate::Size;
 use crate::rules::Rules;
 
 /// Lowers the page's height for as long as `steps` last.
-pub(super) fn levelled<'a>(page: &Page<'a>, rules: &Rules, steps: u64, seed: u64) -> Page<'a> {
+pub(super) fn levelled<'a>(page: &Page<'a>, rules: &Rules, steps: u64, seed: u64, meter: &Meter) -> Page<'a> {
     let (mut rng, mut best) = (Rng::with_seed(seed), page.clone());
     let (mut placed, mut spent) = (page.placed.clone(), 0);
     while spent < steps {
-        spent += rework(&mut placed, page.extent.width, rules, &mut rng);
+        let taken = rework(&mut placed, page.extent.width, rules, &mut rng);
+        spent += taken;
+        meter.spend(taken);
         let page = Page::around(placed.clone(), rules);
         if page.cost() < best.cost() {
             best = page;

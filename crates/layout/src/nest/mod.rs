@@ -10,6 +10,7 @@ mod board;
 mod figure;
 mod fill;
 mod level;
+mod meter;
 mod page;
 mod pour;
 mod search;
@@ -21,7 +22,7 @@ pub use self::amend::{Wish, amend};
 use self::figure::Figure;
 pub use self::shape::{Cover, Shape};
 use crate::rules::Rules;
-use crate::{Algorithm, Error, Item, Layout, Options, Size, pack};
+use crate::{Algorithm, Effort, Error, Item, Layout, Options, Size, pack};
 
 // A page is held as bits, so these limits bound the memory. Beyond them the boxes are packed.
 const MAX_SIDE: u32 = 16_384;
@@ -69,9 +70,24 @@ impl Nest {
 ///
 /// Those of [`pack()`] for the boxes.
 pub fn nest(shapes: &[Shape], options: &Options) -> Result<Nest, Error> {
+    nest_with(shapes, options, &|| ())
+}
+
+/// [`nest`], which calls `on_percent` from any thread for each hundredth of its planned work. It may end before the last.
+///
+/// # Errors
+///
+/// Those of [`nest`].
+pub fn nest_with(shapes: &[Shape], options: &Options, on_percent: &(dyn Fn() + Sync)) -> Result<Nest, Error> {
     let items: Vec<Item> = shapes.iter().map(Shape::item).collect();
-    let boxes = boxed(pack(&items, options)?);
-    Ok(nested(shapes, options).filter(|nest| nest.area() < boxes.area()).unwrap_or(boxes))
+    let mut boxes = boxed(pack(&items, &Options { effort: options.effort.min(Effort::Good), ..*options })?);
+    let nest = nested(shapes, options, on_percent);
+    // No search packs the boxes into less than their own area.
+    let least = items.iter().map(|item| item.size.area()).fold(0, u64::saturating_add);
+    if options.effort == Effort::Best && nest.as_ref().is_none_or(|nest| nest.area() >= least) {
+        boxes = boxed(pack(&items, options)?);
+    }
+    Ok(nest.filter(|nest| nest.area() < boxes.area()).unwrap_or(boxes))
 }
 
 fn boxed(Layout { pages, places }: Layout) -> Nest {
@@ -80,7 +96,7 @@ fn boxed(Layout { pages, places }: Layout) -> Nest {
     Nest { pages, poses: poses.collect() }
 }
 
-fn nested(shapes: &[Shape], options: &Options) -> Option<Nest> {
+fn nested(shapes: &[Shape], options: &Options, on_percent: &(dyn Fn() + Sync)) -> Option<Nest> {
     let too_large = options.gap > MAX_GAP || shapes.iter().any(|shape| shape.size().long_side() > MAX_SIDE);
     if options.algorithm != Algorithm::Search || too_large {
         return None;
@@ -97,7 +113,7 @@ fn nested(shapes: &[Shape], options: &Options) -> Option<Nest> {
         (std::cmp::Reverse(figure.area + drawn.size().area() / 4), drawn, shown, upright, group)
     });
     figures.iter_mut().enumerate().for_each(|(rank, figure)| figure.rank = rank);
-    let pages = search::search(&figures, &rules, options.effort)?;
+    let pages = search::search(&figures, &rules, options.effort, on_percent)?;
 
     let mut poses = vec![Pose::default(); shapes.len()];
     for (page, placed) in pages.iter().enumerate().flat_map(|(i, page)| page.placed.iter().map(move |at| (i, at))) {

@@ -7,6 +7,7 @@ use super::board::Board;
 use super::figure::{Figure, area_of};
 use super::fill::{Taste, fill};
 use super::level::levelled;
+use super::meter::Meter;
 use super::page::Page;
 use super::pour::pour;
 use crate::rules::{Load, Rules};
@@ -18,6 +19,9 @@ const FUSSY: Taste = Taste { hand: 24, ..CAREFUL };
 
 /// The steps of [`Effort::Good`], unless a single round of passes takes more.
 const GOOD_STEPS: u64 = 500_000_000;
+/// [`Effort::Best`] spends as many again up to so often, and stops after a round that saves under one part in so many.
+const BEST_ROUNDS: u64 = 6;
+const LEAST_GAIN: u64 = 1000;
 /// Beyond this many figures, each gets less care.
 const CROWD: usize = 2000;
 /// Large figures are slow to try, so each so many texels count as a figure of that crowd.
@@ -28,31 +32,43 @@ const FEW_FIGURES: usize = 32;
 const LANES: usize = 2;
 
 /// The pages, unless a group fits on none. Each effort starts from the result of the one below it.
-pub(super) fn search<'a>(figures: &'a [Figure], rules: &Rules, effort: Effort) -> Option<Vec<Page<'a>>> {
+pub(super) fn search<'a>(
+    figures: &'a [Figure],
+    rules: &Rules,
+    effort: Effort,
+    on_percent: &(dyn Fn() + Sync),
+) -> Option<Vec<Page<'a>>> {
     let mut pages = pour(figures, rules, HASTY, |figures| fit(figures, rules))?;
     // A handful of figures has few layouts, and needs few steps to see them all.
     let steps = (figures.len() as u64).saturating_pow(3).saturating_mul(500).min(GOOD_STEPS);
     let texels: u64 = figures.iter().map(|figure| figure.area).sum();
     let crowd = CROWD.max(figures.len()).max((texels / TEXELS_A_FIGURE) as usize);
 
-    for (level, taste, steps) in [(Effort::Good, CAREFUL, steps), (Effort::Best, FUSSY, 6 * steps)] {
-        if level > effort {
-            break;
-        }
+    let rounds = match effort {
+        Effort::Fast => 0,
+        Effort::Good => 1,
+        Effort::Best => 1 + BEST_ROUNDS,
+    };
+    let (meter, area) =
+        (&Meter::new(rounds * steps, on_percent), |pages: &[Page]| pages.iter().map(|it| it.size.area()).sum::<u64>());
+    for round in 0..rounds {
+        let (taste, before) = (if round == 0 { CAREFUL } else { FUSSY }, area(&pages));
         let thinned = |full: usize| (full * CROWD / crowd).max(full / 4);
         let taste = Taste { hand: thinned(taste.hand), lookback: thinned(taste.lookback), ..taste };
-        if pages.len() > 1 {
-            let area = |pages: &[Page]| pages.iter().map(|page| page.size.area()).sum::<u64>();
+        if pages.len() > 1 && round < 2 {
             let anew = pour(figures, rules, taste, |figures| fit(figures, rules));
             pages = anew.filter(|anew| area(anew) < area(&pages)).unwrap_or(pages);
         }
         // The other pages are full, so that their width is settled.
         let (last, full) = pages.split_last_mut()?;
-        let (share, seed) = (steps / (full.len() as u64 + 1), level as u64);
+        let (share, seed) = (steps / (full.len() as u64 + 1), round + 1);
         rayon::join(
-            || full.par_iter_mut().for_each(|page| *page = levelled(page, rules, share / 4, seed)),
-            || shrink(last, rules, taste, share, Rng::with_seed(seed)),
+            || full.par_iter_mut().for_each(|page| *page = levelled(page, rules, share / 4, seed, meter)),
+            || shrink(last, rules, taste, share, Rng::with_seed(seed), meter),
         );
+        if round > 0 && before.saturating_sub(area(&pages)) * LEAST_GAIN < before {
+            break;
+        }
     }
     Some(pages)
 }
@@ -67,7 +83,7 @@ fn fit<'a>(figures: &[&'a Figure], rules: &Rules) -> Option<Page<'a>> {
 }
 
 /// Makes rounds of passes with up to two thirds of `steps`, and levels the best pages with the rest.
-fn shrink(page: &mut Page, rules: &Rules, taste: Taste, steps: u64, mut rng: Rng) {
+fn shrink(page: &mut Page, rules: &Rules, taste: Taste, steps: u64, mut rng: Rng, meter: &Meter) {
     let (figures, mut best, mut spent) = (page.figures(), vec![page.clone()], 0);
     loop {
         let load = load_of(&figures, best[0].extent.area() * 49 / 50, rules);
@@ -84,12 +100,13 @@ fn shrink(page: &mut Page, rules: &Rules, taste: Taste, steps: u64, mut rng: Rng
         best.sort_by_key(Page::cost);
         best.truncate(LANES);
         spent += round;
+        meter.spend(round);
         if spent + round > steps * 2 / 3 {
             break;
         }
     }
     let (share, seed) = (steps.saturating_sub(spent).max(steps / 4) / LANES as u64, rng.u64(..));
-    best.par_iter_mut().for_each(|page| *page = levelled(page, rules, share, seed));
+    best.par_iter_mut().for_each(|page| *page = levelled(page, rules, share, seed, meter));
     best.sort_by_key(Page::cost);
     *page = best.swap_remove(0);
 }
