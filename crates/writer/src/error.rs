@@ -3,6 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::in_use::may_be_in_use;
+
 /// Why nothing was written.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -10,7 +12,7 @@ pub enum Error {
     #[error("{}", .0.iter().map(Refusal::to_string).collect::<Vec<_>>().join("\n"))]
     Refused(Vec<Refusal>),
     /// The system refused.
-    #[error("{}: cannot be written ({cause}); check the path, its permissions and the free space", .path.display())]
+    #[error("{}: cannot be written ({cause}); {}", .path.display(), Self::remedy(.cause))]
     Io {
         /// The file, as the caller named it.
         path: PathBuf,
@@ -23,6 +25,15 @@ impl Error {
     /// For `map_err`: the system's error on this file.
     pub fn on(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: path.into(), cause }
+    }
+
+    /// What to advise when the system refuses a write for this cause.
+    pub fn remedy(cause: &io::Error) -> &'static str {
+        if may_be_in_use(cause) {
+            "close any program that has it open, and check that it is not read-only"
+        } else {
+            "check the path, its permissions and the free space"
+        }
     }
 }
 

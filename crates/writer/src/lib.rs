@@ -18,6 +18,7 @@
 //! ```
 
 mod error;
+mod in_use;
 mod lock;
 mod paths;
 mod spool;
@@ -26,7 +27,7 @@ mod writer;
 
 pub use error::{Error, Reason, Refusal};
 pub use lock::Lock;
-pub use paths::{PathKey, PathSet, resolve};
+pub use paths::{PathKey, PathSet, real_path, resolve};
 pub use spool::scratch_beside;
 pub use transaction::interrupted_files;
 pub use writer::{Overwrite, Owner, Writer, Written};

@@ -3,6 +3,7 @@
 use std::{
     collections::HashSet,
     ffi::OsStr,
+    io,
     path::{self, Component, Path, PathBuf},
 };
 
@@ -13,8 +14,30 @@ const MAX_LINKS: u32 = 40;
 
 /// The path from the root, with its links and dots resolved. It need not exist, and a link may dangle.
 pub fn resolve(path: &Path) -> PathBuf {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    resolve_from(PathBuf::new(), &path::absolute(path).unwrap_or_else(|_| path.into()), &mut 0)
+    // Only the start is made absolute, since Windows would turn `aux.png` into a device, and drop a dot at a name's end.
+    let is_start = |part: &Component| matches!(part, Component::Prefix(_) | Component::RootDir);
+    let start: PathBuf = path.components().take_while(is_start).chain([Component::CurDir]).collect();
+    let start = path::absolute(&start).unwrap_or(start);
+    let whole: PathBuf = start.components().chain(path.components().skip_while(is_start)).collect();
+    let resolved = resolve_from(PathBuf::new(), &whole, &mut 0);
+    // Windows has further names for a folder: short ones such as `PROGRA~1`, and the letters of mapped drives.
+    let folder = resolved.ancestors().filter(|_| cfg!(windows)).find(|folder| folder.is_dir());
+    let under_real_folder = |folder: &Path| {
+        let rest = resolved.strip_prefix(folder).ok()?;
+        Some(real_path(folder).ok()?.components().chain(rest.components()).collect())
+    };
+    folder.and_then(under_real_folder).unwrap_or(resolved)
+}
+
+/// The path of an existing file with its links and dots resolved, in the form in which users write paths.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    // On Windows it starts with `\\?\`. The standard library puts that back where a path is too long without it.
+    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).and_then(|rest| match rest.as_bytes() {
+        [_, b':', ..] => Some(rest.into()),
+        _ => Some(format!(r"\\{}", rest.strip_prefix(r"UNC\")?).into()),
+    });
+    Ok(plain.unwrap_or(real))
 }
 
 fn resolve_from(mut resolved: PathBuf, rest: &Path, links: &mut u32) -> PathBuf {
@@ -22,7 +45,8 @@ fn resolve_from(mut resolved: PathBuf, rest: &Path, links: &mut u32) -> PathBuf 
         match part {
             Component::CurDir => {}
             Component::ParentDir => _ = resolved.pop(),
-            part => {
+            Component::Prefix(_) | Component::RootDir => resolved.push(part),
+            Component::Normal(_) => {
                 resolved.push(part);
                 if let Some(target) = resolved.read_link().ok().filter(|_| *links < MAX_LINKS) {
                     *links += 1;
@@ -49,8 +73,6 @@ impl PathKey {
     /// The same with no call to the system, for a path that has no links or dots.
     pub fn of_resolved(path: &Path) -> Self {
         let text = path.to_string_lossy();
-        // Resolving a path on Windows may put this before it.
-        let text = text.trim_start_matches(r"\\?\");
         // Through upper case, since a letter may have two lower cases, as the Greek sigma has.
         Self(if text.is_ascii() {
             text.to_ascii_lowercase()

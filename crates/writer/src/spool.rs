@@ -15,7 +15,7 @@ use crate::resolve;
 const MEMORY_BYTES: usize = 32 << 20;
 const CHUNK_BYTES: usize = 1 << 16;
 
-/// Room for bytes on their way to `path`: in memory while they are few, and then in a file with no name on the same
+/// Room for bytes on their way to `path`: in memory while they are few, and then in a hidden file on the same
 /// disk, which the system removes however the run ends.
 pub fn scratch_beside(path: &Path) -> SpooledTempFile {
     let path = resolve(path);

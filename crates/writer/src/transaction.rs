@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::{Error, Lock};
+use crate::{Error, Lock, in_use::retrying};
 
 const HIDDEN_PREFIX: &str = ".marquetry-";
 /// How many random letters and digits follow the prefix.
@@ -23,6 +23,7 @@ pub(crate) struct Transaction {
     steps: Vec<Step>,
     /// Deepest last. Those that end up empty are removed again.
     new_folders: Vec<PathBuf>,
+    lock: Option<Lock>,
 }
 
 struct Step {
@@ -34,7 +35,24 @@ struct Step {
 }
 
 impl Transaction {
-    pub(crate) fn create_folder(&mut self, folder: &Path) -> io::Result<()> {
+    /// Waits for the other writers to a folder, and keeps them out until the transaction has tidied up.
+    pub(crate) fn lock(&mut self, folder: &Path) {
+        if self.lock.is_none() {
+            // If the folder cannot be made, the first file to be written reports that.
+            let _ = self.create_folder(folder);
+            self.lock = Some(Lock::on_folder(folder));
+        }
+    }
+
+    /// Removes the [`interrupted_files`] of a folder, unless their writer may still be running.
+    pub(crate) fn remove_interrupted(&self, folder: &Path) {
+        let is_alone = self.lock.as_ref().is_some_and(Lock::is_held);
+        let age = |file: &Path| file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        let abandoned = interrupted_files(folder).filter(|file| is_alone || age(file) > Some(ABANDONED_AFTER));
+        abandoned.for_each(|file| _ = fs::remove_file(file));
+    }
+
+    fn create_folder(&mut self, folder: &Path) -> io::Result<()> {
         let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
         self.new_folders.extend(missing.into_iter().rev().map(Into::into));
         fs::create_dir_all(folder)
@@ -72,6 +90,10 @@ impl Transaction {
 impl Drop for Transaction {
     fn drop(&mut self) {
         self.steps.clear();
+        if cfg!(windows) {
+            // The lock is a file there, which would keep its folder from being removed.
+            self.lock = None;
+        }
         self.new_folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
     }
 }
@@ -79,20 +101,37 @@ impl Drop for Transaction {
 /// Returns the earlier file under a hidden name, if there was one.
 fn take_step(place: &Path, staged: Option<TempPath>) -> io::Result<Option<TempPath>> {
     let Some(staged) = staged else {
-        return Ok(Some(hidden_beside(place, |hidden| fs::rename(place, hidden))?.into_temp_path()));
+        return Ok(Some(hidden_beside(place, |hidden| retrying(|| fs::rename(place, hidden)))?.into_temp_path()));
     };
-    // The backup is a second name, so that a running game never finds the file missing. FAT has no such names.
-    let back_up = |hidden: &Path| fs::hard_link(place, hidden).or_else(|_| fs::copy(place, hidden).map(drop));
-    let backup = place.exists().then(|| hidden_beside(place, back_up)).transpose()?;
-    staged.persist(place)?;
-    Ok(backup.map(NamedTempFile::into_temp_path))
+    let backup = place.exists().then(|| back_up(place)).transpose()?;
+    move_into_place(staged, place)?;
+    Ok(backup)
+}
+
+/// The file stays where it is, so that a running game never finds it missing.
+fn back_up(place: &Path) -> io::Result<TempPath> {
+    // FAT has no hard links. On Windows one could not be removed again while another program has the file open.
+    let link = (!cfg!(windows)).then(|| hidden_beside(place, |hidden| fs::hard_link(place, hidden)).ok()).flatten();
+    if let Some(link) = link {
+        return Ok(link.into_temp_path());
+    }
+    let mut copy = hidden_beside(place, |hidden| File::create_new(hidden))?;
+    io::copy(&mut retrying(|| File::open(place))?, copy.as_file_mut())?;
+    Ok(copy.into_temp_path())
+}
+
+/// `TempPath::persist` would not do: on Windows it takes no long paths, and replaces no file that is open.
+fn move_into_place(mut hidden: TempPath, place: &Path) -> io::Result<()> {
+    retrying(|| fs::rename(&hidden, place))?;
+    hidden.disable_cleanup(true);
+    Ok(())
 }
 
 fn undo_step(place: &Path, backup: Option<TempPath>) {
     // The caller reports the first error. Another one here leaves a mixed output, as a kill does.
     let _ = match backup {
-        Some(backup) => backup.persist(place).map_err(io::Error::from),
-        None => fs::remove_file(place),
+        Some(backup) => move_into_place(backup, place),
+        None => retrying(|| fs::remove_file(place)),
     };
 }
 
@@ -110,12 +149,6 @@ pub fn interrupted_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<>
     };
     let entries = folder.join(".").read_dir().into_iter().flatten().flatten();
     entries.filter(move |entry| entry.file_name().to_str().is_some_and(is_hidden)).map(|entry| entry.path())
-}
-
-pub(crate) fn remove_interrupted(folder: &Path, lock: &Lock) {
-    let age = |file: &Path| file.metadata().ok()?.modified().ok()?.elapsed().ok();
-    let abandoned = interrupted_files(folder).filter(|file| lock.is_held() || age(file) > Some(ABANDONED_AFTER));
-    abandoned.for_each(|file| _ = fs::remove_file(file));
 }
 
 #[cfg(test)]

@@ -8,11 +8,11 @@ use std::{
 };
 
 use crate::{
-    Error, Lock, PathKey, PathSet, Reason, Refusal,
+    Error, PathKey, PathSet, Reason, Refusal,
     paths::is_reserved,
     resolve,
     spool::{Span, Spool},
-    transaction::{Transaction, remove_interrupted},
+    transaction::Transaction,
 };
 
 /// Which files a job may replace. An input never is.
@@ -73,8 +73,6 @@ pub struct Writer {
     left_over: Vec<PathBuf>,
     spool: Spool,
     transaction: Transaction,
-    /// After the transaction, so that the lock is held until that has tidied up.
-    lock: Option<Lock>,
 }
 
 struct NewFile {
@@ -99,7 +97,6 @@ impl Writer {
             left_over: Vec::new(),
             spool: Spool::beside(main),
             transaction: Transaction::default(),
-            lock: None,
         }
     }
 
@@ -150,10 +147,8 @@ impl Writer {
 
     /// Waits for the other writers to this folder. What the caller finds there afterwards holds until the commit.
     pub fn lock(&mut self) {
-        if self.lock.is_none() && !self.is_dry_run {
-            // If the folder cannot be made, the first file to be written reports that.
-            let _ = self.transaction.create_folder(&self.folder);
-            self.lock = Some(Lock::on_folder(&self.folder));
+        if !self.is_dry_run {
+            self.transaction.lock(&self.folder);
         }
     }
 
@@ -235,9 +230,7 @@ impl Writer {
 
     fn apply(mut self, to_write: &BTreeSet<usize>, to_remove: &[(PathBuf, PathBuf)]) -> Result<(), Error> {
         let folders: BTreeSet<&Path> = self.files.iter().filter_map(|file| file.place.parent()).collect();
-        if let Some(lock) = &self.lock {
-            folders.into_iter().for_each(|folder| remove_interrupted(folder, lock));
-        }
+        folders.into_iter().for_each(|folder| self.transaction.remove_interrupted(folder));
         // Removals come first, so that after a kill the earlier manifest still lists whatever is left of its files.
         to_remove.iter().for_each(|(path, place)| self.transaction.remove(path, place.clone()));
         for NewFile { path, place, span, .. } in to_write.iter().map(|&index| &self.files[index]) {

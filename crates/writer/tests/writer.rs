@@ -100,6 +100,26 @@ fn more_than_fits_in_memory_arrives_whole() {
     assert!((0..3).map(file).all(|(path, bytes)| fs::read(path).unwrap() == bytes));
 }
 
+#[test]
+fn writers_to_one_folder_take_turns_and_leave_no_trace() {
+    let folder = folder_with(&[]);
+    let count = folder.path().join("count");
+    let add_one = || {
+        let mut writer = Writer::new(&count, Overwrite::Any);
+        writer.lock();
+        let earlier = fs::read(&count).unwrap_or_default();
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        writer.add(&count, &[&earlier[..], b"|"].concat()).unwrap();
+        writer.commit(by_text).unwrap();
+    };
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| (0..3).for_each(|_| add_one()))));
+
+    let mut abandoned = Writer::new(&folder.path().join("new/file"), Overwrite::Own);
+    abandoned.lock();
+    drop(abandoned);
+    assert_eq!(contents(folder.path()), ["count=||||||||||||"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_written_through_even_if_they_dangle() {
