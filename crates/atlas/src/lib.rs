@@ -43,7 +43,7 @@ pub use bundle::Bundle;
 pub use error::Error;
 pub use geometry::{Batch, GeometryOptions};
 pub use hit_mask::HitMask;
-pub use manifest::{Alpha, Atlas, Page};
+pub use manifest::{Alpha, Alternative, Atlas, Page};
 pub use play::{ClipId, Clips, Events, Player, Pose, Switch};
 pub use rect::Rect;
 pub use sprite::{Borders, Mesh, Padding, Piece, Sprite};

@@ -10,7 +10,12 @@ const SLACK: f32 = 1.0 / 256.0;
 impl Atlas {
     pub(crate) fn validate(&self) -> Result<(), String> {
         for (index, page) in self.pages.iter().enumerate() {
-            check_page(page).map_err(|fault| format!("page {index} {fault}"))?;
+            page.in_each_encoding()
+                .try_for_each(|page| check_page(&page))
+                .map_err(|fault| format!("page {index} {fault}"))?;
+            if page.alternatives.len() != self.pages[0].alternatives.len() {
+                return Err(format!("page {index} has not as many alternatives as page 0"));
+            }
         }
         let mut sprites = HashSet::new();
         for sprite in &self.sprites {
