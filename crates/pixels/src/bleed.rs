@@ -36,6 +36,30 @@ impl Image {
         }
     }
 
+    /// The image with every transparent pixel in the mean colour of the smallest square round it that shows anything.
+    ///
+    /// The squares are those of its mip levels, so the result is flat on the blocks of JPEG and WebP, and costs them little.
+    #[cfg(feature = "compress")]
+    pub(crate) fn filled(&self) -> Image {
+        let mut image = self.clone();
+        if image.width().max(image.height()) <= 1 || image.pixels().iter().all(|pixel| pixel[3] > 0) {
+            return image;
+        }
+        // With even sides no row is left out of the next level, and with whole alpha no faint pixel is.
+        let solid = Image::from_fn(self.width().next_multiple_of(2), self.height().next_multiple_of(2), |x, y| {
+            let [r, g, b, alpha] = self.pixel(x, y);
+            [r, g, b, if alpha > 0 { u8::MAX } else { 0 }]
+        });
+        let half = solid.halved(crate::Content::Data).filled();
+        for y in 0..image.height() {
+            for (x, pixel) in (0..).zip(image.row_mut(y)).filter(|(_, pixel)| pixel[3] == 0) {
+                let [r, g, b, _] = half.pixel(x / 2, y / 2);
+                *pixel = [r, g, b, 0];
+            }
+        }
+        image
+    }
+
     /// The colour of the most opaque neighbour that has one, with alpha 0.
     fn borrow_colour(&self, coloured: &Mask, x: u32, y: u32) -> Rgba {
         let [r, g, b, _] = NEIGHBOURS

@@ -27,6 +27,18 @@ impl Canvas {
         Some(Self { width, height, bounds, visible })
     }
 
+    /// Like [`with_image_at`](Self::with_image_at), but without a copy when `image` is what [`visible`](Self::visible) gave.
+    pub fn with_visible_at([width, height]: [u32; 2], [x, y]: [u32; 2], image: Image) -> Option<Self> {
+        let fits = x.checked_add(image.width())? <= width && y.checked_add(image.height())? <= height;
+        // A count, since a search that can stop early is not vectorised.
+        let hidden_colours =
+            image.pixels().iter().filter(|&&pixel| (1..1 << 24).contains(&u32::from_le_bytes(pixel))).count();
+        if !fits || hidden_colours > 0 || image.rect().is_empty() || image.bounds_above(0) != image.rect() {
+            return Self::with_image_at([width, height], [x, y], &image);
+        }
+        Some(Self { width, height, bounds: Rect { x, y, ..image.rect() }, visible: image })
+    }
+
     /// The pixels within the [`bounds`](Self::bounds).
     pub fn visible(&self) -> &Image {
         &self.visible

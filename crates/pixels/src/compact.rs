@@ -3,20 +3,25 @@
 mod jpeg;
 mod palette;
 mod texture;
-
-use image::{ExtendedColorType::Rgba8, codecs::webp::WebPEncoder};
+mod webp;
 
 use self::palette::Indexed;
-pub use self::{jpeg::JpegSteps, texture::encode_png_texture};
+#[cfg(feature = "c-encoders")]
+pub use self::webp::encode_lossy_webp;
+pub use self::{
+    jpeg::{JpegSteps, encode_jpeg_page},
+    texture::encode_png_texture,
+    webp::encode_webp,
+};
 use crate::{EncodeError, Image, mark};
 
 fn failed(error: impl ToString) -> EncodeError {
     EncodeError(error.to_string())
 }
 
-/// The image as a PNG file with at most 256 colours, undithered. It is exact if the image has no more than that.
-pub fn encode_png8(image: &Image, premultiplied: bool) -> Result<Vec<u8>, EncodeError> {
-    let Indexed { palette, indices } = Indexed::of(image, premultiplied).map_err(failed)?;
+/// The image as a PNG file with at most 256 colours. It is exact if the image has no more than that.
+pub fn encode_png8(image: &Image, premultiplied: bool, dither: bool) -> Result<Vec<u8>, EncodeError> {
+    let Indexed { palette, indices } = Indexed::of(image, premultiplied, dither).map_err(failed)?;
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
     encoder.set_color(png::ColorType::Indexed);
@@ -48,23 +53,4 @@ fn with_text(mut file: Vec<u8>, text: &[u8]) -> Vec<u8> {
     let chunk = [&(text.len() as u32).to_be_bytes(), &body[..], &zlib_rs::crc32::crc32(0, &body).to_be_bytes()];
     file.splice(mark::PNG_HEADER_BYTES..mark::PNG_HEADER_BYTES, chunk.concat());
     file
-}
-
-/// The image as a lossless WebP file, which may be at most 16,384 pixels a side.
-pub fn encode_webp(image: &Image) -> Result<Vec<u8>, EncodeError> {
-    const RIFF_HEADER_BYTES: usize = 12;
-    const HAS_ALPHA: u8 = 0x10;
-    if image.width().max(image.height()) > 16_384 {
-        return Err(failed("WebP holds at most 16384 pixels a side"));
-    }
-    let mut file = Vec::new();
-    WebPEncoder::new_lossless(&mut file).encode(image.bytes(), image.width(), image.height(), Rgba8).map_err(failed)?;
-
-    // Only the extended layout has room for a mark.
-    let [width, height] = [image.width(), image.height()].map(|side| (side - 1).to_le_bytes());
-    let chunks = [b"VP8X", &10u32.to_le_bytes(), &[HAS_ALPHA, 0, 0, 0], &width[..3], &height[..3], mark::WEBP];
-    file.splice(RIFF_HEADER_BYTES..RIFF_HEADER_BYTES, chunks.concat());
-    let length = file.len() as u32 - 8;
-    file[4..8].copy_from_slice(&length.to_le_bytes());
-    Ok(file)
 }

@@ -43,8 +43,8 @@ pub enum DecodeError {
     /// The file is a rare kind of this format, which is not read.
     #[error("this kind of {0} is not supported ({1}); export it as 8-bit PNG")]
     Unsupported(Format, String),
-    /// A KTX2 or DDS file is damaged, or of a kind that is not read.
-    #[error("the KTX2 or DDS texture cannot be read ({0}); restore the file or pack again")]
+    /// A KTX2, KTX or DDS file is damaged, or of a kind that is not read.
+    #[error("the compressed texture cannot be read ({0}); restore the file or pack again")]
     Texture(String),
 }
 

@@ -92,6 +92,7 @@ impl Image {
     }
 
     /// The pixel at `x, y`, which is clear outside the image.
+    #[inline]
     pub fn pixel(&self, x: u32, y: u32) -> Rgba {
         if x < self.width && y < self.height { self.row(y)[x as usize] } else { CLEAR }
     }
@@ -116,6 +117,17 @@ impl Image {
         }
     }
 
+    /// Blends `source` over this image with its top left at `x, y`, as an editor's normal layer does. What falls outside
+    /// is left out.
+    pub fn draw_over(&mut self, x: u32, y: u32, source: &Image) {
+        let area = Rect::new(x, y, source.width, source.height).intersection(self.rect());
+        for row in 0..area.height {
+            for (lower, &upper) in self.row_mut(y + row)[x as usize..].iter_mut().zip(source.row(row)) {
+                *lower = over(*lower, upper);
+            }
+        }
+    }
+
     /// A copy of `rect`, which is clear where it leaves the image.
     pub fn crop(&self, rect: Rect) -> Image {
         let mut part = Image::new(rect.width, rect.height);
@@ -137,6 +149,13 @@ impl Image {
     /// A copy mirrored left to right.
     pub fn mirrored(&self) -> Image {
         Image::from_fn(self.width, self.height, |x, y| self.pixel(self.width - 1 - x, y))
+    }
+
+    /// Turns the image upside down.
+    pub fn flip(&mut self) {
+        let width = self.width.max(1) as usize;
+        self.pixels_mut().reverse();
+        self.pixels_mut().chunks_mut(width).for_each(<[_]>::reverse);
     }
 
     /// Multiplies every pixel's colour by its alpha.
@@ -174,4 +193,16 @@ pub(crate) fn span_above(row: &[Rgba], threshold: u8) -> Range<usize> {
     let Some(start) = row[skipped..].iter().position(above).map(|first| skipped + first) else { return 0..0 };
     let kept = row.len() - row.as_rchunks().1.iter().rev().take_while(faint).count() * RUN;
     start..row[..kept].iter().rposition(above).map_or(start, |last| last + 1)
+}
+
+/// Both have straight alpha.
+fn over(lower: Rgba, upper: Rgba) -> Rgba {
+    let (own, kept) = (255 * u32::from(upper[3]), u32::from(lower[3]) * u32::from(255 - upper[3]));
+    if own == 0 || kept == 0 {
+        return if own == 0 { lower } else { upper };
+    }
+    let mean = |channel: usize| {
+        ((own * u32::from(upper[channel]) + kept * u32::from(lower[channel]) + (own + kept) / 2) / (own + kept)) as u8
+    };
+    [mean(0), mean(1), mean(2), ((own + kept + 127) / 255) as u8]
 }

@@ -24,17 +24,24 @@ mod format;
 mod image;
 mod mark;
 mod mip;
+mod page;
 mod rect;
 mod scale;
 pub mod srgb;
 
 pub use band::{Band, EncodeError};
-pub use blocks::{BlockFormat, BlockTexture};
+#[cfg(feature = "compress")]
+pub use blocks::{ASTC_QUALITY, Ktx2Options};
+pub use blocks::{BasisFormat, BasisTexture, BlockFormat, BlockTexture, TextureFile};
+#[cfg(feature = "cpp-encoders")]
+pub use blocks::{UastcOptions, encode_etc1s, encode_uastc};
 pub use canvas::Canvas;
+#[cfg(feature = "c-encoders")]
+pub use compact::encode_lossy_webp;
 #[cfg(feature = "smallest-png")]
 pub use compact::shrink_png;
 #[cfg(feature = "compress")]
-pub use compact::{JpegSteps, encode_png_texture, encode_png8, encode_webp};
+pub use compact::{JpegSteps, encode_jpeg_page, encode_png_texture, encode_png8, encode_webp};
 pub use decode::{DecodeError, Frame, Frames, MAX_PIXELS, MAX_SIDE, decode, decode_still, decode_texels};
 pub use digest::PixelDigest;
 pub use encode::{PngKind, encode_jpeg, encode_png, encode_png_in_bands};
@@ -42,6 +49,7 @@ pub use format::Format;
 pub use image::{CLEAR, Image, Rgba, premultiplied};
 pub use mark::{is_lossy, is_marked, is_picture, unpacked_digest};
 pub use mip::Content;
+pub use page::{PageTexels, Suitability, block_formats_of};
 pub use rect::Rect;
 pub use scale::{Resampling, scaled_side};
 

@@ -168,3 +168,17 @@ fn the_spare_bits_of_a_tga_are_not_guessed_wrongly() {
     assert_eq!(canvases(&tga(32, 8, &[0, 0, 255, 0])).unwrap()[0].pixel(0, 0), CLEAR);
     assert_eq!(canvases(&tga(16, 1, &[0, 0x7C])).unwrap()[0].pixel(0, 0), RED);
 }
+
+#[test]
+fn a_canvas_is_the_same_whether_its_image_is_copied_or_taken() {
+    let mut rng = Rng::with_seed(0);
+    for rarity in [1, 2, 50] {
+        let hiding = sparse(&mut rng, 9, 7, rarity);
+        for image in [Canvas::from_image(&hiding).visible().clone(), hiding, Image::new(2, 2)] {
+            for corner in [[3, 4], [15, 15]] {
+                let copied = Canvas::with_image_at([16, 16], corner, &image);
+                assert_eq!(Canvas::with_visible_at([16, 16], corner, image.clone()), copied);
+            }
+        }
+    }
+}

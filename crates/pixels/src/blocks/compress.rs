@@ -2,47 +2,87 @@
 
 use std::array;
 
-use block_compression::{BC7Settings, CompressionVariant, encode::compress_rgba8};
+use block_compression::{CompressionVariant, encode::compress_rgba8};
 use rayon::prelude::*;
 
-use super::{Block, BlockFormat, BlockTexture, eac, etc2};
-use crate::{Band, CLEAR, EncodeError, Image, Rgba};
+use super::{Block, BlockFormat, BlockTexture, bc7, check_size, eac, etc2, level_size};
+use crate::{Band, EncodeError, Image, Rgba};
 
+/// How hard the ASTC encoder searches unless it is told, on its own scale of 0 to 100.
+pub const ASTC_QUALITY: u8 = 50;
 /// In BC1, a texel with less alpha is clear, and any other opaque.
 const BC1_OPAQUE: u8 = 128;
 
+/// Gives the blocks of an image's rows from this one down, as many as a block is high.
+pub(super) type CompressBand<'a> = dyn Fn(&Image, u32) -> Result<Vec<u8>, EncodeError> + Sync + 'a;
+
 impl BlockTexture {
     /// Compresses an image, which is its first level, and the mip levels that follow it.
+    ///
+    /// In BC and ETC2, clear texels stay clear, a block that is all opaque stays so, and in any other block an alpha of
+    /// 255 moves by at most 4 levels. ASTC needs the feature `cpp-encoders`.
     pub fn compress(format: BlockFormat, srgb: bool, levels: &[Image]) -> Result<Self, EncodeError> {
-        Self::compress_in_bands(format, srgb, levels, &|band| band.encode())
+        Self::compress_in_bands(format, srgb, ASTC_QUALITY, levels, &|band| band.encode())
     }
 
     /// [`compress`](Self::compress), with each row of blocks encoded through `encode_band`, on any thread.
     pub fn compress_in_bands<E: From<EncodeError> + Send>(
         format: BlockFormat,
         srgb: bool,
+        astc_quality: u8,
         levels: &[Image],
         encode_band: &(dyn Fn(&Band) -> Result<Vec<u8>, E> + Sync),
     ) -> Result<Self, E> {
-        let size = levels.first().map_or([0; 2], |image| [image.width(), image.height()]);
-        let texture = Self::for_levels(format, srgb, size, levels.len() as u32);
-        let mut texture =
-            texture.map_err(|_| EncodeError("it is empty or too large, or has too many levels".into()))?;
-        for (level, image) in levels.iter().enumerate() {
-            if [image.width(), image.height()] != texture.size_of(level) {
-                return Err(EncodeError(format!("level {level} is not half the size of the one before")).into());
-            }
-            let (method, side) = (format!("{} {}", format.name(), image.width()), format.block_side());
-            let bands =
-                image.bytes().par_chunks(4 * (side * image.width()) as usize).enumerate().map(|(band, pixels)| {
-                    let top = side * band as u32;
-                    let encode = &|| Ok(compress_band(format, image, top));
-                    encode_band(&Band { rows: top..top + side, method: method.as_bytes(), pixels, encode })
-                });
-            texture.levels.push(bands.collect::<Result<Vec<_>, _>>()?.concat());
-        }
-        Ok(texture)
+        let [width, height] = size_of_levels(levels)?;
+        let (method, compress): (String, Box<CompressBand>) = match format.is_astc() {
+            true => (format!("{} {srgb} {astc_quality}", format.name()), astc(format, srgb, astc_quality)?),
+            false => (format.name().into(), Box::new(|image, top| Ok(compress_band(format, image, top)))),
+        };
+        let levels = in_bands(levels, format.block_side(), &method, &compress, encode_band)?;
+        Ok(Self { format, srgb, is_bottom_up: false, width, height, levels })
     }
+}
+
+#[cfg(feature = "cpp-encoders")]
+fn astc(format: BlockFormat, srgb: bool, quality: u8) -> Result<Box<CompressBand<'static>>, EncodeError> {
+    let encoder = super::astc::Encoder::new(format, srgb, quality)?;
+    Ok(Box::new(move |image, top| encoder.compress_band(image, top)))
+}
+
+#[cfg(not(feature = "cpp-encoders"))]
+fn astc(_: BlockFormat, _: bool, _: u8) -> Result<Box<CompressBand<'static>>, EncodeError> {
+    Err(EncodeError("ASTC needs the feature `cpp-encoders`".into()))
+}
+
+/// The size of the first level, if each of the others is half the one before.
+pub(super) fn size_of_levels(levels: &[Image]) -> Result<[u32; 2], EncodeError> {
+    let size = levels.first().map_or([0; 2], |image| [image.width(), image.height()]);
+    check_size(size, levels.len() as u32)
+        .map_err(|_| EncodeError("it is empty or too large, or has too many levels".into()))?;
+    match (0..levels.len()).find(|&level| [levels[level].width(), levels[level].height()] != level_size(size, level)) {
+        Some(level) => Err(EncodeError(format!("level {level} is not half the size of the one before"))),
+        None => Ok(size),
+    }
+}
+
+/// The blocks of each level. `method` stands for all that decides what `compress` makes of the same pixels.
+pub(super) fn in_bands<E: Send>(
+    levels: &[Image],
+    side: u32,
+    method: &str,
+    compress: &CompressBand,
+    encode_band: &(dyn Fn(&Band) -> Result<Vec<u8>, E> + Sync),
+) -> Result<Vec<Vec<u8>>, E> {
+    let compress_level = |image: &Image| {
+        let method = format!("{method} {}", image.width());
+        let bands = image.bytes().par_chunks(4 * (side * image.width()) as usize).enumerate().map(|(band, pixels)| {
+            let top = side * band as u32;
+            let encode = &|| compress(image, top);
+            encode_band(&Band { rows: top..top + side, method: method.as_bytes(), pixels, encode })
+        });
+        Ok(bands.collect::<Result<Vec<_>, _>>()?.concat())
+    };
+    levels.iter().map(compress_level).collect()
 }
 
 fn compress_band(format: BlockFormat, image: &Image, top: u32) -> Vec<u8> {
@@ -69,30 +109,17 @@ fn compress_block(format: BlockFormat, block: &Block) -> [u8; 16] {
         BlockFormat::Bc1 => bc1(block),
         BlockFormat::Bc3 => bc(CompressionVariant::BC3, block),
         BlockFormat::Bc5 => bc(CompressionVariant::BC5, block),
-        BlockFormat::Bc7 => bc7(block),
+        BlockFormat::Bc7 => bc7::encode(block),
         BlockFormat::Etc2Rgba => joined(channel(3), etc2::encode(block)),
         BlockFormat::EacRg => joined(channel(0), channel(1)),
+        BlockFormat::Astc4x4 | BlockFormat::Astc6x6 | BlockFormat::Astc8x8 => unreachable!("ASTC has its own encoder"),
     }
 }
 
-fn bc(variant: CompressionVariant, block: &Block) -> [u8; 16] {
+pub(super) fn bc(variant: CompressionVariant, block: &Block) -> [u8; 16] {
     let mut bytes = [0; 16];
     compress_rgba8(variant, block.as_flattened(), &mut bytes, 4, 4, 16);
     bytes
-}
-
-/// The closest block may turn alpha 0 into 1, which far from any sprite would be a haze. So a block that is all clear
-/// is written in mode 5, which stores alpha apart, with the one colour that bleeding may need.
-fn bc7(block: &Block) -> [u8; 16] {
-    const MODE_5: u128 = 1 << 5;
-    let closest = bc(CompressionVariant::BC7(BC7Settings::alpha_basic()), block);
-    let is_clear = |block: &Block| block.iter().all(|texel| texel[3] == 0);
-    if !is_clear(block) || is_clear(&BlockFormat::Bc7.decode(&closest)) {
-        return closest;
-    }
-    let bled = block.iter().copied().find(|&texel| texel != CLEAR).unwrap_or_default();
-    let ends = (0..6).map(|end| u128::from(bled[end / 2] >> 1) << (8 + 7 * end));
-    ends.fold(MODE_5, |bits, end| bits | end).to_le_bytes()
 }
 
 /// The library's BC1 is opaque. A block with clear texels keeps its two colours, in the order that makes index 3 clear.

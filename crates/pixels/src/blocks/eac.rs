@@ -43,8 +43,9 @@ impl Fit {
             misses.iter_mut().zip(values).for_each(|(miss, value)| *miss = value.abs_diff(level).min(*miss));
         }
         // A texel that is clear or opaque has to stay so.
-        let weight = |value| if matches!(value, 0 | u8::MAX) { 1024 } else { 1 };
-        misses.iter().zip(values).map(|(&miss, &value)| weight(value) * u32::from(miss).pow(2)).sum()
+        let cost =
+            |miss: u8, value| if matches!(value, 0 | u8::MAX) { u32::from(miss) << 19 } else { u32::from(miss).pow(2) };
+        misses.iter().zip(values).map(|(&miss, &value)| cost(miss, value)).sum()
     }
 }
 

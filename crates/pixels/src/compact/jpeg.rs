@@ -1,11 +1,11 @@
-//! Writing a JPEG image as finely as the JPEG images that it is made of.
+//! Writing JPEG images: at a quality, or as finely as the JPEG images that they are made of.
 
 use std::array;
 
 use jpeg_encoder::{ColorType, Encoder, QuantizationTableType, SamplingFactor};
 
 use super::failed;
-use crate::{EncodeError, Image};
+use crate::{EncodeError, Image, mark};
 
 const QUANTIZATION_TABLES: u8 = 0xDB;
 const START_OF_SCAN: u8 = 0xDA;
@@ -55,18 +55,30 @@ impl JpegSteps {
 
     /// The image without its alpha as a JPEG file with these steps, and with colour at full resolution.
     pub fn encode(self, image: &Image) -> Result<Vec<u8>, EncodeError> {
-        let [width, height] = [image.width(), image.height()].map(u16::try_from);
         let [brightness, color] = self.0.map(|table| QuantizationTableType::Custom(Box::new(table.map(u16::from))));
         let mut file = Vec::new();
         let mut encoder = Encoder::new(&mut file, 100);
         encoder.set_quantization_tables(brightness, color);
-        encoder.set_sampling_factor(SamplingFactor::F_1_1);
-        encoder.set_optimized_huffman_tables(true);
-        encoder
-            .encode(image.bytes(), width.map_err(failed)?, height.map_err(failed)?, ColorType::Rgba)
-            .map_err(failed)?;
+        write(encoder, image)?;
         Ok(file)
     }
+}
+
+/// The image without its alpha as a JPEG file that is marked as compiled. `quality` is from 1 to 100.
+pub fn encode_jpeg_page(image: &Image, quality: u8) -> Result<Vec<u8>, EncodeError> {
+    let mut file = Vec::new();
+    // Black between the sprites would ring into any of them that shares its block.
+    write(Encoder::new(&mut file, quality), &image.filled())?;
+    file.splice(mark::JPEG_HEADER_BYTES..mark::JPEG_HEADER_BYTES, mark::JPEG.iter().copied());
+    Ok(file)
+}
+
+/// Colour stays at full resolution, since halving it would mix neighbours in an atlas.
+fn write(mut encoder: Encoder<&mut Vec<u8>>, image: &Image) -> Result<(), EncodeError> {
+    let [width, height] = [image.width(), image.height()].map(u16::try_from);
+    encoder.set_sampling_factor(SamplingFactor::F_1_1);
+    encoder.set_optimized_huffman_tables(true);
+    encoder.encode(image.bytes(), width.map_err(failed)?, height.map_err(failed)?, ColorType::Rgba).map_err(failed)
 }
 
 /// A file lists a table's steps along the diagonals, back and forth, each in `width` bytes.

@@ -14,13 +14,13 @@ pub(super) struct Indexed {
 }
 
 impl Indexed {
-    pub(super) fn of(image: &Image, is_premultiplied: bool) -> Result<Self, quantizr::Error> {
+    pub(super) fn of(image: &Image, is_premultiplied: bool, dither: bool) -> Result<Self, quantizr::Error> {
         let (visible, clear): (Vec<Rgba>, Vec<Rgba>) = image.pixels().iter().partition(|pixel| pixel[3] > 0);
         let shown = match Self::exact(&visible, ENTRIES - clear.len().min(1)) {
             Some(exact) => exact,
             None => {
                 let reserved = Self::exact(&clear, BLED_ENTRIES).map_or(BLED_ENTRIES, |few| few.palette.len());
-                Self::of_visible(&visible, ENTRIES - reserved, is_premultiplied)?
+                Self::of_visible(image, ENTRIES - reserved, is_premultiplied, dither)?
             }
         };
         let room = ENTRIES - shown.palette.len();
@@ -50,18 +50,34 @@ impl Indexed {
         Some(Self { palette, indices })
     }
 
-    /// Colours are compared as they are seen, which is premultiplied.
-    fn of_visible(pixels: &[Rgba], most: usize, is_premultiplied: bool) -> Result<Self, quantizr::Error> {
-        let seen: Vec<Rgba> = pixels.iter().map(|&p| if is_premultiplied { p } else { premultiplied(p) }).collect();
-        let Self { palette, indices } = Self::quantized(&seen, most)?;
-        let mut palette = Image::from_fn(palette.len() as u32, 1, |x, _| palette[x as usize]);
-        for (_, &index) in pixels.iter().zip(&indices).filter(|(pixel, _)| pixel[3] == u8::MAX) {
-            palette.pixels_mut()[usize::from(index)][3] = u8::MAX;
+    /// Colours are compared as they are seen, which is premultiplied. The indices are those of the visible pixels.
+    fn of_visible(image: &Image, most: usize, is_premultiplied: bool, dither: bool) -> Result<Self, quantizr::Error> {
+        let seen = |&pixel: &Rgba| if is_premultiplied { pixel } else { premultiplied(pixel) };
+        let visible: Vec<Rgba> = image.pixels().iter().filter(|pixel| pixel[3] > 0).map(seen).collect();
+        let (Self { palette, mut indices }, mut quantizer) = Self::quantized(&visible, most)?;
+        let mut colors = Image::from_fn(palette.len() as u32, 1, |x, _| palette[x as usize]);
+        for (_, &index) in visible.iter().zip(&indices).filter(|(pixel, _)| pixel[3] == u8::MAX) {
+            colors.pixels_mut()[usize::from(index)][3] = u8::MAX;
+        }
+        if dither {
+            // A colour of the palette stands in for what is clear, so that no error spreads from there.
+            let whole: Vec<Rgba> =
+                image.pixels().iter().map(|pixel| if pixel[3] > 0 { seen(pixel) } else { palette[0] }).collect();
+            let (mut dithered, [width, height]) = (vec![0; whole.len()], [image.width(), image.height()]);
+            quantizer.set_dithering_level(1.0)?;
+            let whole = quantizr::Image::new(whole.as_flattened(), width as usize, height as usize)?;
+            quantizer.remap_image(&whole, &mut dithered)?;
+            let dithered = image.pixels().iter().zip(dithered).filter(|(pixel, _)| pixel[3] > 0);
+            for (index, (pixel, dithered)) in indices.iter_mut().zip(dithered) {
+                if pixel[3] < u8::MAX || colors.pixels()[usize::from(dithered)][3] == u8::MAX {
+                    *index = dithered;
+                }
+            }
         }
         if !is_premultiplied {
-            palette.unpremultiply();
+            colors.unpremultiply();
         }
-        Ok(Self { palette: palette.pixels().to_vec(), indices })
+        Ok(Self { palette: colors.pixels().to_vec(), indices })
     }
 
     fn of_clear(pixels: &[Rgba], most: usize) -> Result<Self, quantizr::Error> {
@@ -70,22 +86,22 @@ impl Indexed {
         }
         // The quantizer would drop the colour of what is clear.
         let opaque: Vec<Rgba> = pixels.iter().map(|&[r, g, b, _]| [r, g, b, u8::MAX]).collect();
-        let mut indexed = Self::quantized(&opaque, most)?;
+        let (mut indexed, _) = Self::quantized(&opaque, most)?;
         indexed.palette.iter_mut().for_each(|color| color[3] = 0);
         Ok(indexed)
     }
 
-    fn quantized(pixels: &[Rgba], most: usize) -> Result<Self, quantizr::Error> {
+    /// The nearest of the chosen colours for each pixel, and the quantizer that chose them.
+    fn quantized(pixels: &[Rgba], most: usize) -> Result<(Self, quantizr::QuantizeResult), quantizr::Error> {
         let row = quantizr::Image::new(pixels.as_flattened(), pixels.len(), 1)?;
         let mut options = quantizr::Options::default();
         options.set_max_colors(most as i32)?;
         let mut result = quantizr::QuantizeResult::quantize(&row, &options);
-        // Dithering would carry one sprite's errors into the next, and make the frames of an animation flicker.
         result.set_dithering_level(0.0)?;
         let mut indices = vec![0; pixels.len()];
         result.remap_image(&row, &mut indices)?;
         let palette = result.get_palette();
         let palette = palette.entries[..palette.count as usize].iter().map(|c| [c.r, c.g, c.b, c.a]).collect();
-        Ok(Self { palette, indices })
+        Ok((Self { palette, indices }, result))
     }
 }
