@@ -11,7 +11,8 @@ from bench.harness import Bench, BenchError, build, execute
 JOBS = {
     "open": "Open and read all primitives",
     "memory": "The same, from bytes in memory",
-    "images": "Load with images decoded",
+    "texels": "Load with images decoded",
+    "images": "The same, widened to RGBA",
     "mirror": "Change handedness",
 }
 
@@ -70,6 +71,7 @@ def run(bench: Bench) -> None:
 
     report.targets(
         report.at_least("Open and read, geometric mean", 2, mean_speedup(timings["open"]), "x"),
-        report.at_least("With images, in total", 1.5, total_speedup(timings["images"]), "x"),
+        report.at_least("With images, in total", 1.5, total_speedup(timings["texels"]), "x"),
+        report.at_least("With images, geometric mean", 1.5, mean_speedup(timings["texels"]), "x"),
         report.at_least("Handedness, in total", 0.5, total_speedup(timings["mirror"]), "x"),
     )

@@ -1,5 +1,6 @@
 //! Typed views of a model's numbers.
 
+mod draco;
 mod layout;
 
 use std::borrow::Cow;
@@ -7,7 +8,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::slice;
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice_mut, pod_read_unaligned};
+pub(crate) use draco::{DRACO, decode_draco};
 pub(crate) use layout::{AccessorJson, Layout};
 use layout::{Format, Sparse};
 
@@ -73,6 +75,10 @@ impl<'m> Accessor<'m> {
             return Some(Cow::Borrowed(elements));
         }
         self.suits::<T>().then(|| {
+            if self.is_stored_as::<T::Component>() && !self.data.is_empty() {
+                let elements = self.data.chunks(self.stride);
+                return elements.map(|bytes| pod_read_unaligned::<T>(&bytes[..size_of::<T>()])).collect();
+            }
             let mut elements = vec![T::zeroed(); self.count];
             self.fill::<T::Component>(cast_slice_mut(&mut elements));
             Cow::Owned(elements)
@@ -108,11 +114,14 @@ impl<'m> Accessor<'m> {
         size_of::<T>() == self.width() * size_of::<T::Component>() && T::Component::holds(self.component_type())
     }
 
+    /// Whether an element needs no converting, though it may be unaligned or apart from the next.
+    fn is_stored_as<C: Component>(&self) -> bool {
+        let is_native = cfg!(target_endian = "little") && C::TYPE == self.component_type();
+        is_native && self.sparse.is_none() && !self.format.is_padded()
+    }
+
     fn plain<C: Component>(&self) -> Option<&'m [C]> {
-        let is_plain = cfg!(target_endian = "little")
-            && C::TYPE == self.component_type()
-            && self.sparse.is_none()
-            && self.data.len() == self.count * self.width() * size_of::<C>();
+        let is_plain = self.is_stored_as::<C>() && self.data.len() == self.count * self.width() * size_of::<C>();
         is_plain.then(|| bytemuck::try_cast_slice(self.data).ok())?
     }
 

@@ -26,6 +26,16 @@ impl ComponentType {
         }
     }
 
+    /// What the JSON calls it.
+    pub(crate) fn code(self) -> u32 {
+        [5120, 5121, 5122, 5123, 5125, 5126][self as usize]
+    }
+
+    /// The largest value, which stands for 1 where integers are normalised.
+    pub(crate) fn largest(self) -> f32 {
+        [127.0, 255.0, 32767.0, 65535.0, u32::MAX as f32, f32::MAX][self as usize]
+    }
+
     pub(crate) fn is_unsigned(self) -> bool {
         matches!(self, Self::U8 | Self::U16 | Self::U32)
     }

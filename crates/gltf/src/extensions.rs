@@ -3,16 +3,15 @@
 use crate::Error;
 use crate::json::Root;
 
-const DRACO: &str = "KHR_draco_mesh_compression";
-
 /// These are read, or leave the meaning of all that is read unchanged.
-const HONOURED: [&str; 15] = [
+const HONOURED: [&str; 16] = [
     "EXT_lights_ies",
     "EXT_lights_image_based",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
@@ -28,18 +27,10 @@ const HONOURED_FAMILIES: [&str; 2] = ["KHR_materials_", "VRMC_"];
 pub(crate) fn check(root: &Root) -> Result<(), Error> {
     let is_honoured = |name: &str| HONOURED.contains(&name) || HONOURED_FAMILIES.iter().any(|f| name.starts_with(f));
     let refused = root.extensions_required.iter().map(String::as_str).find(|name| !is_honoured(name));
-    let Some(name) = refused.or_else(|| needs_draco(root).then_some(DRACO)) else { return Ok(()) };
+    let Some(name) = refused else { return Ok(()) };
     let remedy = match name {
-        DRACO => "export the model without Draco, or unpack it with `npx @gltf-transform/cli copy IN.glb OUT.glb`",
         "EXT_texture_avif" => "export the model with PNG, JPEG or WebP textures",
         _ => "export the model without it",
     };
     Err(Error::Extension { name: name.into(), remedy })
-}
-
-/// A file that only says it uses Draco, and has no plain copy of its vertices, would read as zeros.
-fn needs_draco(root: &Root) -> bool {
-    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let mut positions = primitives.filter_map(|primitive| root.accessors.get(primitive.attributes.get("POSITION")?));
-    root.extensions_used.iter().any(|name| name == DRACO) && positions.any(|accessor| accessor.buffer_view.is_none())
 }

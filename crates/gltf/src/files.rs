@@ -1,7 +1,7 @@
 //! Where the files that a model names come from: its folder, or the caller.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -26,7 +26,7 @@ pub(crate) struct Folder<'p> {
     folder: &'p Path,
     options: &'p OpenOptions,
     real_folder: Option<PathBuf>,
-    by_real_path: HashMap<PathBuf, Span>,
+    by_real_path: BTreeMap<PathBuf, Span>,
     pub(crate) files_read: Vec<PathBuf>,
     /// The size of the files that the model names.
     pub(crate) bytes_read: u64,
@@ -39,7 +39,7 @@ impl<'p> Folder<'p> {
             folder,
             options,
             real_folder: None,
-            by_real_path: HashMap::new(),
+            by_real_path: BTreeMap::new(),
             files_read: vec![model.into()],
             bytes_read: 0,
         }

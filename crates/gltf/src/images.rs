@@ -1,19 +1,18 @@
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+mod all;
+mod texels;
+
 use std::fmt::Display;
 use std::io::Cursor;
 
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
-use rayon::prelude::*;
+use marquetry_pixels::TextureFile;
+pub use texels::{Channels, Texels};
 
 use crate::container::word;
-use crate::limits::{MAX_IMAGE_PIXELS, MAX_TOTAL_PIXELS};
+use crate::limits::MAX_IMAGE_PIXELS;
 use crate::{Error, Model};
 
 const KTX2: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
-
-/// Fewer pixels than this are decoded sooner than another thread wakes.
-const WORTH_A_THREAD: u64 = 512 * 512;
 
 /// A decoded image.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,39 +47,24 @@ impl Model<'_> {
         }
     }
 
-    /// Decodes a PNG, JPEG or WebP image of up to 16384² pixels. As glTF demands, colour profiles are ignored.
+    /// Decodes a PNG, JPEG or WebP image, or the first level of a KTX2 one, of up to 16384² pixels. As glTF demands,
+    /// colour profiles are ignored.
     pub fn decode_image(&self, index: usize) -> Result<Pixels, Error> {
+        if let Some(file) = self.ktx2_file(index) {
+            let [width, height] = self.image_size(index)?;
+            check_size(index, width, height)?;
+            let level = TextureFile::parse(file).and_then(|file| file.decode(0));
+            let level = level.map_err(|error| bad_image(index, format!("its KTX2 file cannot be read ({error})")))?;
+            return Ok(Pixels { width, height, rgba: level.bytes().into() });
+        }
         let decoder = self.decoder(index)?;
         let (width, height) = decoder.dimensions();
-        if u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS {
-            let cause = format!("{width}x{height} is beyond the limit of {MAX_IMAGE_PIXELS} pixels");
-            return Err(Error::TooLarge { path: format!("images[{index}]"), cause });
-        }
+        check_size(index, width, height)?;
         Ok(Pixels { width, height, rgba: read_rgba(decoder).map_err(|error| bad_image(index, error))? })
     }
 
-    /// Decodes every image, in parallel, if they have no more than 2³⁰ pixels together.
-    pub fn decode_images(&self) -> Result<Vec<Pixels>, Error> {
-        let mut pixels = 0u64;
-        for index in 0..self.image_count() {
-            let [width, height] = self.image_size(index)?;
-            pixels = pixels.saturating_add(u64::from(width) * u64::from(height));
-            if pixels > MAX_TOTAL_PIXELS {
-                let cause = format!("the images up to here are beyond the limit of {MAX_TOTAL_PIXELS} pixels");
-                return Err(Error::TooLarge { path: format!("images[{index}]"), cause });
-            }
-        }
-        if self.image_count() < 2 || pixels < WORTH_A_THREAD {
-            return (0..self.image_count()).map(|index| self.decode_image(index)).collect();
-        }
-        // Longest first, so that no core is left with a large one at the end.
-        let mut indices: Vec<usize> = (0..self.image_count()).collect();
-        indices.sort_by_cached_key(|&index| {
-            Reverse(self.image_size(index).map_or(0, |[width, height]| u64::from(width) * u64::from(height)))
-        });
-        let decoded = indices.into_iter().par_bridge().map(|index| (index, self.decode_image(index)));
-        // Collected whole, so that the error does not depend on which thread was first.
-        decoded.collect::<BTreeMap<_, _>>().into_values().collect()
+    fn ktx2_file(&self, index: usize) -> Option<&[u8]> {
+        self.image_bytes(index).filter(|bytes| bytes.starts_with(KTX2))
     }
 
     /// The bytes decide the format, since exporters mislabel it.
@@ -88,7 +72,6 @@ impl Model<'_> {
         let bytes = self.image_bytes(index).ok_or_else(|| bad_image(index, "there is no such image"))?;
         let format = match image::guess_format(bytes) {
             Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => format,
-            _ if bytes.starts_with(KTX2) => return Err(bad_image(index, "KTX2 is for a GPU, and is not decoded")),
             _ => return Err(bad_image(index, "its format is not one that glTF allows")),
         };
         let mut limits = Limits::default();
@@ -125,6 +108,14 @@ fn spread<const N: usize>(decoder: impl ImageDecoder, widen: impl Fn([u8; N]) ->
         wide.zip(narrow).for_each(|(wide, narrow)| *wide = widen(*narrow));
     }
     Ok(rgba)
+}
+
+fn check_size(index: usize, width: u32, height: u32) -> Result<(), Error> {
+    if u64::from(width) * u64::from(height) <= MAX_IMAGE_PIXELS {
+        return Ok(());
+    }
+    let cause = format!("{width}x{height} is beyond the limit of {MAX_IMAGE_PIXELS} pixels");
+    Err(Error::TooLarge { path: format!("images[{index}]"), cause })
 }
 
 fn bad_image(index: usize, cause: impl Display) -> Error {

@@ -1,5 +1,8 @@
 //! The JSON document, and what is forgiven in it.
 
+mod quick;
+mod scanner;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -56,7 +59,7 @@ struct Asset {
 impl Root {
     /// A clean file is read in one pass. Any other is tidied and read again, this time with an eye on the path.
     pub(crate) fn parse(text: &[u8]) -> Result<Self, Error> {
-        if let Some(root) = str::from_utf8(text).ok().and_then(|text| serde_json::from_str::<Self>(text).ok()) {
+        if let Some(root) = str::from_utf8(text).ok().and_then(quick::read::<Self>) {
             check_version(root.asset.as_ref().ok_or(Error::NotGltf)?.version.as_ref())?;
             return Ok(root);
         }

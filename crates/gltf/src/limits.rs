@@ -21,6 +21,10 @@ impl Budget {
         Self { limit: BASE_VALUES + VALUES_PER_BYTE * stored as u64, spent: 0 }
     }
 
+    pub(crate) fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
+    }
+
     pub(crate) fn spend(&mut self, count: usize, width: usize, path: impl Display) -> Result<(), Error> {
         self.spent = self.spent.saturating_add((count as u64).saturating_mul(width as u64));
         if self.spent <= self.limit {

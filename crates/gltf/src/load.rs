@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::{fs, mem};
 
+use crate::accessor::{DRACO, decode_draco};
 use crate::container::Container;
 use crate::files::{Files, Folder, Supplied};
 use crate::json::Root;
@@ -55,7 +56,10 @@ impl<'a> Model<'a> {
         let stored_size = store.size();
         let mut budget = Budget::for_bytes(stored_size);
         let views = load_all(&mut root.buffer_views, |view, i| view.load(i, &buffers, &mut store, &mut budget))?;
-        let accessors = load_all(&mut root.accessors, |accessor, i| accessor.load(i, &views, &store, &mut budget))?;
+        let mut accessors = load_all(&mut root.accessors, |accessor, i| accessor.load(i, &views, &store, &mut budget))?;
+        if root.extensions_used.iter().chain(&root.extensions_required).any(|name| name == DRACO) {
+            decode_draco(json, &views, &mut accessors, &mut store, &mut budget)?;
+        }
         let images = load_all(&mut root.images, |image, i| image.load(i, &views, &mut store, files))?;
 
         check::link_nodes(&mut root)?;

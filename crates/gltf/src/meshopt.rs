@@ -18,7 +18,7 @@ pub(crate) struct Compression {
     filter: Filter,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Codec {
     Attributes,
@@ -26,9 +26,9 @@ pub(crate) enum Codec {
     Indices,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
-enum Filter {
+pub(crate) enum Filter {
     #[default]
     None,
     Octahedral,
@@ -58,17 +58,32 @@ impl Compression {
         if !decoded {
             return Err("its meshopt data is damaged");
         }
-        match (self.filter, stride) {
+        self.filter.apply(&mut words, stride)?;
+        Ok(cast_slice(&words)[..count * stride].to_vec())
+    }
+}
+
+impl Filter {
+    /// What a reader makes of these elements.
+    pub(crate) fn decode(self, bytes: &[u8], stride: usize) -> Result<Vec<u8>, &'static str> {
+        let mut words = vec![0u32; bytes.len().div_ceil(4)];
+        cast_slice_mut(&mut words)[..bytes.len()].copy_from_slice(bytes);
+        self.apply(&mut words, stride)?;
+        Ok(cast_slice(&words)[..bytes.len()].to_vec())
+    }
+
+    fn apply(self, words: &mut [u32], stride: usize) -> Result<(), &'static str> {
+        match (self, stride) {
             (Filter::None, _) => {}
-            (Filter::Octahedral, 4) => vertexfilter::decode_filter_oct8(cast_slice_mut(&mut words)),
-            (Filter::Octahedral, 8) => vertexfilter::decode_filter_oct16(cast_slice_mut(&mut words)),
-            (Filter::Quaternion, 8) => vertexfilter::decode_filter_quat(cast_slice_mut(&mut words)),
-            (Filter::Exponential, 4..) => vertexfilter::decode_filter_exp(&mut words),
-            (Filter::Color, 4) => vertexfilter::decode_filter_color8(cast_slice_mut(&mut words)),
-            (Filter::Color, 8) => vertexfilter::decode_filter_color16(cast_slice_mut(&mut words)),
+            (Filter::Octahedral, 4) => vertexfilter::decode_filter_oct8(cast_slice_mut(words)),
+            (Filter::Octahedral, 8) => vertexfilter::decode_filter_oct16(cast_slice_mut(words)),
+            (Filter::Quaternion, 8) => vertexfilter::decode_filter_quat(cast_slice_mut(words)),
+            (Filter::Exponential, 4..) => vertexfilter::decode_filter_exp(words),
+            (Filter::Color, 4) => vertexfilter::decode_filter_color8(cast_slice_mut(words)),
+            (Filter::Color, 8) => vertexfilter::decode_filter_color16(cast_slice_mut(words)),
             _ => return Err("its meshopt byteStride does not suit the filter"),
         }
-        Ok(cast_slice(&words)[..count * stride].to_vec())
+        Ok(())
     }
 }
 

@@ -26,23 +26,23 @@ impl Model<'_> {
 impl Mirror {
     /// Converts positions, normals, translations and morph deltas.
     pub fn vectors(self, vectors: &mut [[f32; 3]]) {
-        negate(vectors.as_flattened_mut(), &const { [signs(3, 0b001), signs(3, 0b100)] }[self as usize]);
+        negate(vectors.as_flattened_mut(), &const { [signs::<12>(3, 0b001), signs(3, 0b100)] }[self as usize]);
     }
 
     /// Converts tangents. A mirror reverses a cross product, so `w` is negated too.
     pub fn tangents(self, tangents: &mut [[f32; 4]]) {
-        negate(tangents.as_flattened_mut(), &const { [signs(4, 0b1001), signs(4, 0b1100)] }[self as usize]);
+        negate(tangents.as_flattened_mut(), &const { [signs::<4>(4, 0b1001), signs(4, 0b1100)] }[self as usize]);
     }
 
     /// Converts quaternions (x, y, z, w), and the tangents of their splines.
     pub fn rotations(self, rotations: &mut [[f32; 4]]) {
-        negate(rotations.as_flattened_mut(), &const { [signs(4, 0b0110), signs(4, 0b0011)] }[self as usize]);
+        negate(rotations.as_flattened_mut(), &const { [signs::<4>(4, 0b0110), signs(4, 0b0011)] }[self as usize]);
     }
 
     /// Converts node matrices and inverse bind matrices.
     pub fn matrices(self, matrices: &mut [[f32; 16]]) {
         // The axis's row and its column, but not where they cross.
-        const SIGNS: [[u32; LANES]; 2] = [signs(16, 0x1111 ^ 0x000F), signs(16, 0x4444 ^ 0x0F00)];
+        const SIGNS: [[u32; 16]; 2] = [signs(16, 0x1111 ^ 0x000F), signs(16, 0x4444 ^ 0x0F00)];
         negate(matrices.as_flattened_mut(), &SIGNS[self as usize]);
     }
 
@@ -67,11 +67,10 @@ impl Mirror {
     }
 }
 
-/// A multiple of every element's width, and of every processor's vectors.
-const LANES: usize = 48;
-
 /// The sign bits to flip in elements of this width, where `negated` has a bit for each component, the first lowest.
-const fn signs(width: usize, negated: u32) -> [u32; LANES] {
+///
+/// `LANES` is the least multiple of the width that fills whole vector registers, so that short lists leave little over.
+const fn signs<const LANES: usize>(width: usize, negated: u32) -> [u32; LANES] {
     let (mut signs, mut lane) = ([0; LANES], 0);
     while lane < LANES {
         signs[lane] = (negated >> (lane % width)) << 31;
@@ -80,7 +79,8 @@ const fn signs(width: usize, negated: u32) -> [u32; LANES] {
     signs
 }
 
-fn negate(numbers: &mut [f32], signs: &[u32; LANES]) {
+#[inline]
+fn negate<const LANES: usize>(numbers: &mut [f32], signs: &[u32; LANES]) {
     let (runs, rest) = cast_slice_mut::<f32, u32>(numbers).as_chunks_mut::<LANES>();
     for run in runs {
         for lane in 0..LANES {
@@ -118,7 +118,7 @@ impl MeshData {
             set.iter_mut().for_each(|[_, v]| *v = 1. - *v);
         }
         for set in self.targets.iter_mut().flat_map(|target| &mut target.uvs) {
-            negate(set.as_flattened_mut(), &const { signs(2, 0b10) });
+            negate(set.as_flattened_mut(), &const { signs::<4>(2, 0b10) });
         }
     }
 }

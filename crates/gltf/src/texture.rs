@@ -5,7 +5,8 @@ use serde::Deserialize;
 #[serde(from = "TextureJson")]
 #[non_exhaustive]
 pub struct Texture {
-    /// An image that [`Model::decode_image`](crate::Model::decode_image) reads: PNG or JPEG, or else WebP.
+    /// An image that [`Model::decode_image`](crate::Model::decode_image) reads: PNG or JPEG, or else WebP, or else
+    /// Basis Universal.
     pub image: Option<usize>,
     /// The KTX2 image of `KHR_texture_basisu`.
     pub basis_image: Option<usize>,
@@ -84,7 +85,8 @@ impl Default for TextureTransform {
 impl TextureTransform {
     /// The two rows that, multiplied by `(u, v, 1)`, give the new U and V.
     pub fn rows(&self) -> [[f32; 3]; 2] {
-        let ((sin, cos), [x, y]) = (self.rotation.sin_cos(), self.scale);
+        // The system's sine and cosine differ between systems in their last bit, and so would baked UVs.
+        let ((sin, cos), [x, y]) = (libm::sincosf(self.rotation), self.scale);
         [[cos * x, sin * y, self.offset[0]], [-sin * x, cos * y, self.offset[1]]]
     }
 
@@ -125,7 +127,8 @@ struct Source {
 
 impl From<TextureJson> for Texture {
     fn from(TextureJson { source, sampler, extensions }: TextureJson) -> Self {
-        Self { image: source.or(extensions.webp.source), basis_image: extensions.basis.source, sampler }
+        let basis_image = extensions.basis.source;
+        Self { image: source.or(extensions.webp.source).or(basis_image), basis_image, sampler }
     }
 }
 

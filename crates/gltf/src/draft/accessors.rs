@@ -9,8 +9,8 @@ use crate::ComponentType;
 const U16: u32 = 5123;
 const U32: u32 = 5125;
 const F32: u32 = 5126;
-const VERTEX_BUFFER: u32 = 34962;
-const INDEX_BUFFER: u32 = 34963;
+pub(super) const VERTEX_BUFFER: u32 = 34962;
+pub(super) const INDEX_BUFFER: u32 = 34963;
 
 /// Each of these returns the number of the accessor that it adds.
 impl Draft<'_> {
@@ -29,14 +29,10 @@ impl Draft<'_> {
         kind: ComponentType,
         normalized: bool,
     ) -> usize {
-        let (code, full) = match kind {
-            ComponentType::I8 => (5120, 127.0),
-            ComponentType::U8 => (5121, 255.0),
-            ComponentType::I16 => (5122, 32767.0),
-            ComponentType::U16 => (U16, 65535.0),
-            ComponentType::U32 | ComponentType::F32 => return self.add_attribute(values),
-        };
-        let scale: f32 = if normalized { full } else { 1.0 };
+        if kind.size() == 4 {
+            return self.add_attribute(values);
+        }
+        let scale = if normalized { kind.largest() } else { 1.0 };
         let integers: Vec<[f32; N]> = values.iter().map(|value| value.map(|part| (part * scale).round())).collect();
         // Each vertex starts at a multiple of four bytes.
         let stride = (N * kind.size()).next_multiple_of(4);
@@ -47,7 +43,7 @@ impl Draft<'_> {
             }
         }
         let mut accessor = floats(&integers);
-        (accessor["componentType"], accessor["normalized"]) = (code.into(), normalized.into());
+        (accessor["componentType"], accessor["normalized"]) = (kind.code().into(), normalized.into());
         let view = self.add_view(bytes.into(), json!({ "target": VERTEX_BUFFER, "byteStride": stride }));
         accessor["bufferView"] = view.into();
         self.add("accessors", accessor)
@@ -79,6 +75,15 @@ impl Draft<'_> {
         self.add(
             "accessors",
             json!({ "bufferView": view, "componentType": U16, "type": "VEC4", "count": joints.len() }),
+        )
+    }
+
+    /// Adds a skin's inverse bind matrices, each column-major.
+    pub fn add_matrices(&mut self, matrices: &[[f32; 16]]) -> usize {
+        let view = self.store(matrices.as_flattened(), None);
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "componentType": F32, "type": "MAT4", "count": matrices.len() }),
         )
     }
 

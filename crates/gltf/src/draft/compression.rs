@@ -1,11 +1,11 @@
-//! Keeping the data of a meshopt-compressed model compressed.
+//! Compressing buffer views with meshopt.
 
 use std::{borrow::Cow, collections::HashSet};
 
 use serde_json::{Value, json};
 
 use super::{Draft, element_size, whole};
-use crate::meshopt::{self, Codec};
+use crate::meshopt::{self, Codec, Filter};
 
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
@@ -20,12 +20,42 @@ pub(super) struct Compressed<'m> {
     pub(super) extension: Value,
 }
 
+impl Compressed<'_> {
+    /// `None` unless compressing these elements makes the file smaller. Filtered ones are compressed in any case, so
+    /// that a file with rounded numbers always says so.
+    pub(super) fn of(elements: &[u8], stride: usize, codec: Codec, filter: Filter) -> Option<Self> {
+        let bytes = meshopt::encode(elements, stride, codec)
+            .filter(|bytes| filter != Filter::None || bytes.len() + JSON_BYTES < elements.len())?;
+        let mut extension = json!({ "mode": codec, "byteStride": stride, "count": elements.len() / stride });
+        if filter != Filter::None {
+            extension["filter"] = json!(filter);
+        }
+        Some(Self { bytes: bytes.into(), extension })
+    }
+}
+
 impl Draft<'_> {
-    /// If the model requires meshopt compression, the file will too. Views that were left alone keep their compressed
-    /// bytes, and new vertices and indices are compressed without loss.
+    /// If the model requires meshopt or [had Draco](Self::had_draco), the file is [compressed](Self::compress).
     pub fn keep_compression(&mut self) {
-        let required = self.json["extensionsRequired"].as_array();
-        self.meshopt = MESHOPT.into_iter().find(|name| required.is_some_and(|names| names.contains(&json!(name))));
+        if self.required_meshopt().is_some() || self.had_draco {
+            self.compress();
+        }
+    }
+
+    /// Has the file compressed with meshopt. Views that were left alone keep their compressed bytes, and the others
+    /// are compressed without loss wherever that makes them smaller.
+    pub fn compress(&mut self) {
+        self.meshopt = self.required_meshopt();
+        if self.meshopt.is_none() {
+            // What an optional extension had compressed may be in a form that only `KHR_meshopt_compression` allows.
+            let is_khronos = self.extensions.contains(MESHOPT[1]);
+            self.meshopt = Some(MESHOPT[usize::from(is_khronos)]);
+        }
+    }
+
+    fn required_meshopt(&self) -> Option<&'static str> {
+        let required = self.json["extensionsRequired"].as_array()?;
+        MESHOPT.into_iter().find(|name| required.contains(&json!(name)))
     }
 
     /// Compresses each view that is not compressed yet, where that makes the file smaller.
@@ -54,11 +84,7 @@ impl Draft<'_> {
                 (false, false) => Codec::Attributes,
                 _ => Codec::Indices,
             };
-            let bytes = meshopt::encode(&view.bytes, stride, codec);
-            view.compressed = bytes.filter(|bytes| bytes.len() + JSON_BYTES < view.bytes.len()).map(|bytes| {
-                let extension = json!({ "mode": codec, "byteStride": stride, "count": view.bytes.len() / stride });
-                Compressed { bytes: bytes.into(), extension }
-            });
+            view.compressed = Compressed::of(&view.bytes, stride, codec, Filter::None);
         }
     }
 }

@@ -9,8 +9,11 @@ use super::{Draft, DraftError, entries, put, references::extension_names, take};
 impl<'m> Draft<'m> {
     /// The bytes of the GLB file, which is also what a `.vrm` file is.
     pub fn into_glb(mut self) -> Result<Vec<u8>, DraftError> {
-        if self.meshopt.is_some() {
+        if let Some(extension) = self.meshopt {
             self.compress_views();
+            if self.views.iter().any(|view| view.compressed.is_some()) {
+                self.require(extension);
+            }
         }
         let (blocks, binary_length) = self.lay_out_views();
         self.forget_extensions();

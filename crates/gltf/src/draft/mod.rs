@@ -2,8 +2,11 @@
 
 mod accessors;
 mod compression;
+mod draco;
 mod glb;
+mod packer;
 mod prune;
+mod quantized;
 mod references;
 
 use std::{borrow::Cow, collections::BTreeSet};
@@ -12,6 +15,8 @@ use serde_json::{Value, json};
 
 use crate::Model;
 use compression::{Compressed, MESHOPT};
+pub use packer::{Packer, Role};
+pub use quantized::Quantized;
 use references::List;
 
 /// Why a draft could not be made or written.
@@ -47,6 +52,7 @@ pub struct Draft<'m> {
     views: Vec<ViewData<'m>>,
     /// The meshopt extension by which the file is to be compressed.
     meshopt: Option<&'static str>,
+    had_draco: bool,
     /// What nothing referred to from the start, for each of [`List::ALL`].
     spare: [BTreeSet<usize>; List::ALL.len()],
     /// The extensions that objects had from the start.
@@ -68,8 +74,9 @@ impl<'m> Draft<'m> {
         references::check_objects(&mut json).map_err(|path| DraftError::Json(format!("{path} must be objects")))?;
         let extensions = references::extension_names(&json);
         let spare = List::ALL.map(|list| list.unused(&mut json));
-        let mut draft = Self { json, views: Vec::new(), meshopt: None, spare, extensions };
+        let mut draft = Self { json, views: Vec::new(), meshopt: None, had_draco: false, spare, extensions };
         draft.take_in(model);
+        draft.replace_draco(model);
         Ok(draft)
     }
 
@@ -116,6 +123,25 @@ impl<'m> Draft<'m> {
         let number = entries.len() - 1;
         put(&mut self.json, list, entries.into());
         number
+    }
+
+    /// Lists an extension as used and as required.
+    pub fn require(&mut self, extension: &str) {
+        for list in ["extensionsUsed", "extensionsRequired"] {
+            if !entries(&mut self.json, list).iter().any(|name| name == extension) {
+                self.add(list, extension.into());
+            }
+        }
+    }
+
+    /// Gives an image another PNG, JPEG, WebP or KTX2 file.
+    pub fn replace_image(&mut self, image: usize, bytes: Vec<u8>) {
+        let media_type = media_type(&bytes).unwrap_or("application/octet-stream");
+        let view = self.add_view(bytes.into(), json!({}));
+        if let Some(image) = entries(&mut self.json, "images").get_mut(image) {
+            put(image, "mimeType", media_type.into());
+            put(image, "bufferView", view.into());
+        }
     }
 
     /// Adds a PNG, JPEG, WebP or KTX2 file, and returns its number among the images.

@@ -126,9 +126,9 @@ impl VrmJson {
 
 /// 1.0 moved the names of the thumb's bones along by one.
 fn modern_bone(name: String) -> String {
-    match name.split_once("Thumb") {
-        Some((side, "Proximal")) => format!("{side}ThumbMetacarpal"),
-        Some((side, "Intermediate")) => format!("{side}ThumbProximal"),
+    match (name.strip_suffix("ThumbProximal"), name.strip_suffix("ThumbIntermediate")) {
+        (Some(side), _) => format!("{side}ThumbMetacarpal"),
+        (_, Some(side)) => format!("{side}ThumbProximal"),
         _ => name,
     }
 }

@@ -87,7 +87,7 @@ struct TransformJson {
 
 impl VrmJson {
     pub(super) fn resolve(self, model: &Model) -> Result<Vrm, Error> {
-        let mut humanoid = BTreeMap::new();
+        let mut humanoid = Vec::with_capacity(self.humanoid.human_bones.len());
         for (name, bone) in self.humanoid.human_bones {
             let escaped = name.escape_debug();
             let node =
@@ -97,6 +97,7 @@ impl VrmJson {
         let presets = self.expressions.preset.into_iter().map(|(name, json)| json.resolve(name, true, model));
         let custom = self.expressions.custom.into_iter().map(|(name, json)| json.resolve(name, false, model));
         let expressions = presets.chain(custom).collect::<Result<_, _>>()?;
+        let humanoid = BTreeMap::from_iter(humanoid);
         Ok(Vrm { version: VrmVersion::V1, meta: self.meta.resolve(model)?, humanoid, expressions })
     }
 }
@@ -127,9 +128,9 @@ impl MetaJson {
 
 impl ExpressionJson {
     fn resolve(self, name: String, is_preset: bool, model: &Model) -> Result<Expression, Error> {
-        let path =
-            format!("{PATH}.expressions.{}.{}", if is_preset { "preset" } else { "custom" }, name.escape_debug());
-        let mut expression = Expression { name, is_preset, is_binary: self.is_binary, ..Expression::default() };
+        let (group, escaped) = (if is_preset { "preset" } else { "custom" }, name.escape_debug());
+        let path = format_args!("{PATH}.expressions.{group}.{escaped}");
+        let mut expression = Expression { is_preset, is_binary: self.is_binary, ..Expression::default() };
         for (i, bind) in self.morph_target_binds.into_iter().enumerate() {
             let node = bind.node.within(model.nodes(), "node", format_args!("{path}.morphTargetBinds[{i}].node"))?;
             if let (Some(mesh), Some(target)) = (node.and_then(|node| model.nodes()[node].mesh), bind.index.get()) {
@@ -151,6 +152,6 @@ impl ExpressionJson {
             let scale = scale.unwrap_or([1.; 2]);
             expression.texture_transforms.push(TextureTransformBind { material, scale, offset });
         }
-        Ok(expression)
+        Ok(Expression { name, ..expression })
     }
 }

@@ -19,6 +19,7 @@ fn unaligned_bytes_read_the_same() {
     let shifted = [&[0], &puppet().glb()[..]].concat();
     let model = Model::from_slice(&shifted[1..]).unwrap();
     assert!(model.accessor(0).unwrap().as_slice::<[f32; 3]>().is_none());
+    assert_eq!(model.accessor(0).unwrap().read::<[f32; 3]>(), puppet().model().accessor(0).unwrap().read());
     assert_eq!(model.unpack().unwrap(), puppet().model().unpack().unwrap());
 }
 

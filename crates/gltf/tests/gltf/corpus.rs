@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bytemuck::Pod;
 use gltf::accessor::{DataType, Item, Iter};
-use marquetry_gltf::{Accessor, Element, Error, Model};
+use marquetry_gltf::{Accessor, Element, Model};
 
 fn corpus() -> PathBuf {
     PathBuf::from(std::env::var_os("MARQUETRY_CORPUS").expect("MARQUETRY_CORPUS must name the corpus folder"))
@@ -58,10 +58,11 @@ fn every_accessor_and_node_agrees_with_the_gltf_crate() {
     let corpus = corpus();
     let mut compared = 0;
     for file in models(corpus) {
-        let model = match Model::open(&file) {
-            Err(Error::Extension { name, .. }) if name.contains("draco") => continue,
-            other => other.unwrap_or_else(|error| panic!("{}: {error}", file.display())),
-        };
+        let model = Model::open(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        // The peer does not decode Draco.
+        if model.extensions_used().iter().any(|name| name.contains("draco")) {
+            continue;
+        }
         // Without validation, the peer also reads files that require extensions which it was not built with.
         let Ok(gltf::Gltf { document, blob }) = gltf::Gltf::from_slice_without_validation(&fs::read(&file).unwrap())
         else {
@@ -97,7 +98,7 @@ fn every_accessor_and_node_agrees_with_the_gltf_crate() {
 #[ignore = "needs the corpus"]
 fn every_model_decodes_and_mirrors_back() {
     let corpus = corpus();
-    for file in models(corpus).into_iter().filter(|file| !file.to_string_lossy().contains("Draco")) {
+    for file in models(corpus) {
         let model = Model::open(&file).unwrap();
         assert_eq!(model.decode_images().unwrap().len(), model.image_count());
         assert_eq!(

@@ -54,12 +54,10 @@ fn leaving_the_folder_needs_permission() {
     assert!(matches!(Model::open(naming(root.path(), "../absent.bin")), Err(Error::Outside { .. })));
 
     let address = format!("file:///{}", outside.to_str().unwrap().trim_start_matches('/'));
-    let mut uris = vec!["../outside.bin", "%2E%2E%5Coutside.bin", outside.to_str().unwrap(), &address];
+    let uris = ["../outside.bin", "%2E%2E%5Coutside.bin", outside.to_str().unwrap(), &address];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(root.path(), root.path().join("model/link")).unwrap();
-        uris.push("link/outside.bin");
-    }
+    std::os::unix::fs::symlink(root.path(), root.path().join("model/link")).unwrap();
+    let uris = uris.into_iter().chain(cfg!(unix).then_some("link/outside.bin"));
     let mut options = OpenOptions::default();
     options.allow_outside = true;
     for uri in uris {

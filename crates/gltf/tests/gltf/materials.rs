@@ -1,5 +1,5 @@
 use image::{ColorType, ImageFormat};
-use marquetry_gltf::{AlphaMode, Filter, TextureTransform, VrmVersion, Wrap};
+use marquetry_gltf::{AlphaMode, Channels, Filter, Texels, TextureTransform, VrmVersion, Wrap};
 use serde_json::json;
 
 use crate::sample::{Sample, TEXELS, avatar_v0, avatar_v1, encoded, puppet};
@@ -48,19 +48,60 @@ fn narrow_pixels_become_rgba() {
     ];
     for (color, expected) in cases {
         let stored: Vec<u8> = (1..=2 * color.bytes_per_pixel()).collect();
-        let mut png = std::io::Cursor::new(Vec::new());
-        image::write_buffer_with_format(&mut png, &stored, 2, 1, color, ImageFormat::Png).unwrap();
-        assert_eq!(with_image(png.get_ref()).model().decode_image(0).unwrap().rgba, expected);
+        assert_eq!(with_image(&png(&stored, [2, 1], color)).model().decode_image(0).unwrap().rgba, expected);
     }
 }
 
+fn png(bytes: &[u8], [width, height]: [u32; 2], color: ColorType) -> Vec<u8> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::write_buffer_with_format(&mut png, bytes, width, height, color, ImageFormat::Png).unwrap();
+    png.into_inner()
+}
+
 #[test]
-fn ktx2_is_measured_but_not_decoded() {
+fn texels_keep_their_channels() {
+    let cases = [
+        (ColorType::L8, Channels::Grey),
+        (ColorType::La8, Channels::GreyAlpha),
+        (ColorType::Rgb8, Channels::Rgb),
+        (ColorType::Rgba8, Channels::Rgba),
+    ];
+    for (color, channels) in cases {
+        let stored: Vec<u8> = (1..=6 * channels.count() as u8).collect();
+        let texels = with_image(&png(&stored, [3, 2], color)).model().decode_texels(0).unwrap();
+        assert_eq!((texels.width, texels.height, texels.channels, texels.bytes), (3, 2, channels, stored));
+    }
+    let deep = with_image(&png(&[7, 7], [1, 1], ColorType::L16)).model().decode_texels(0).unwrap();
+    assert_eq!((deep.channels, deep.bytes), (Channels::Rgba, vec![7, 7, 7, 255]));
+}
+
+#[test]
+fn threads_keep_the_order_of_images_and_of_their_errors() {
+    let sides = [100, 400, 200, 500, 300];
+    let model = |cut_short: &[u32]| {
+        let mut sample = Sample::new();
+        let images = sides.map(|side| {
+            let whole = png(&vec![side as u8; (side * side) as usize], [side; 2], ColorType::L8);
+            let length = if cut_short.contains(&side) { whole.len() / 2 } else { whole.len() };
+            json!({ "bufferView": sample.view(&whole[..length]) })
+        });
+        sample.with("/images", json!(images)).model()
+    };
+    let whole = model(&[]);
+    let one_by_one: Vec<Texels> = (0..sides.len()).map(|index| whole.decode_texels(index).unwrap()).collect();
+    assert!(whole.decode_all_texels().unwrap() == one_by_one);
+    assert!(whole.decode_images().unwrap().iter().map(|pixels| pixels.width).eq(sides));
+    assert!(model(&[200, 500]).decode_all_texels().unwrap_err().to_string().starts_with("images[2]: "));
+}
+
+#[test]
+fn a_ktx2_header_is_measured_and_held_to_the_limit() {
     let ktx2 = |width: u32| {
         with_image(&[&b"\xabKTX 20\xbb\r\n\x1a\n"[..], bytemuck::cast_slice(&[0, 1, width, 32768])].concat()).model()
     };
     assert_eq!(ktx2(8).image_size(0).unwrap(), [8, 32768]);
     assert!(ktx2(8).decode_image(0).unwrap_err().to_string().contains("KTX2"));
+    assert!(ktx2(8).decode_texels(0).unwrap_err().to_string().contains("KTX2"));
     assert!(ktx2(65536).decode_images().unwrap_err().to_string().contains("beyond the limit"));
 }
 
@@ -73,6 +114,7 @@ fn a_huge_image_is_refused_by_its_header() {
     let frame = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
     jpeg[frame + 5..frame + 9].fill(0x80);
     assert!(with_image(&jpeg).model().decode_image(0).unwrap_err().to_string().contains("32896x32896 is beyond"));
+    assert!(with_image(&jpeg).model().decode_texels(0).unwrap_err().to_string().contains("32896x32896 is beyond"));
 }
 
 #[test]

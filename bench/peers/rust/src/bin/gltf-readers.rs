@@ -18,15 +18,16 @@ const MIN_TIME: Duration = Duration::from_millis(50);
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let [file] = arguments.as_slice() else {
-        eprintln!("usage: gltf-readers FILE");
+    let [file, jobs @ ..] = arguments.as_slice() else {
+        eprintln!("usage: gltf-readers FILE [open|memory|texels|images|mirror]...");
         return ExitCode::from(2);
     };
-    let outcome = run(Path::new(file)).map(|figures| println!("{figures}"));
+    let wanted = |job: &str| jobs.is_empty() || jobs.iter().any(|named| named == job);
+    let outcome = run(Path::new(file), wanted).map(|figures| println!("{figures}"));
     if outcome.inspect_err(|error| eprintln!("error: {error}")).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn run(file: &Path) -> Result<Value> {
+fn run(file: &Path, wanted: impl Fn(&str) -> bool) -> Result<Value> {
     let Ok(expected) = gltf::Gltf::open(file).map_err(Into::into).and_then(|gltf| peer_sum(gltf, file)) else {
         return Ok(Value::Null);
     };
@@ -35,17 +36,36 @@ fn run(file: &Path) -> Result<Value> {
         return Err("the two readers disagree on the primitives' data".into());
     }
     let mut figures = json!({});
-    figures["open"] = race(|| Ok(our_sum(&Model::open(file)?)), || peer_sum(gltf::Gltf::open(file)?, file))?;
-
+    if wanted("open") {
+        figures["open"] = race(|| Ok(our_sum(&Model::open(file)?)), || peer_sum(gltf::Gltf::open(file)?, file))?;
+    }
     let bytes = fs::read(file)?;
-    if model.files().len() == 1 {
+    if wanted("memory") && model.files().len() == 1 {
         let peer = || peer_sum(gltf::Gltf::from_slice(&bytes)?, file);
         figures["memory"] = race(|| Ok(our_sum(&Model::from_slice(&bytes)?)), peer)?;
     }
-    if model.image_count() > 0 && gltf::import(file).is_ok() {
+    if wanted("texels") && peer_decodes_alike(&model, file)? {
+        figures["texels"] = race(|| Ok(Model::open(file)?.decode_all_texels()?), || Ok(gltf::import(file)?))?;
+    }
+    if wanted("images") && peer_decodes_alike(&model, file)? {
         figures["images"] = race(|| Ok(Model::open(file)?.decode_images()?), || Ok(gltf::import(file)?))?;
     }
+    if wanted("mirror") {
+        figures["mirror"] = race_mirror(&model)?;
+    }
+    Ok(figures)
+}
 
+/// Whether there are images and the peer reads them. It is an error if it reads them as other bytes than ours.
+fn peer_decodes_alike(model: &Model, file: &Path) -> Result<bool> {
+    let Ok((_, _, theirs)) = gltf::import(file) else { return Ok(false) };
+    if !model.decode_all_texels()?.iter().map(|ours| &ours.bytes).eq(theirs.iter().map(|image| &image.pixels)) {
+        return Err("the two readers disagree on the images".into());
+    }
+    Ok(!theirs.is_empty())
+}
+
+fn race_mirror(model: &Model) -> Result<Value> {
     let (mut unpacked, mirror) = (model.unpack()?, model.left_handed_mirror());
     let source = vec![1u8; mirrored_bytes(&unpacked)];
     let mut copy = vec![2u8; source.len()];
@@ -53,11 +73,10 @@ fn run(file: &Path) -> Result<Value> {
         black_box(&mut unpacked).mirror(mirror);
         Ok(())
     };
-    figures["mirror"] = race(convert, || {
+    race(convert, || {
         black_box(&mut copy).copy_from_slice(black_box(&source));
         Ok(())
-    })?;
-    Ok(figures)
+    })
 }
 
 /// Taking turns exposes both to the same disturbances.
