@@ -1,17 +1,21 @@
-// Every kind of page, read by ktx-parse, texture2ddecoder and Pillow, and compared with its source.
+// Every kind of page, read by decoders that are not ours, and compared with its source and `unpack`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import * as ktx from "ktx-parse";
 import { PNG } from "pngjs";
-import { pack, readJson, ROOT, SCRATCH } from "./support/pack.js";
+import { decode, decodePage } from "./readers/page.js";
+import { LIT, NORMALS, source } from "./support/art.js";
+import { OPAQUE } from "./support/encoded-art.js";
+import { pack, readJson, SCRATCH, unpack } from "./support/pack.js";
+import { distance, Picture, pixelsOf } from "./support/picture.js";
 
 const [WIDTH, HEIGHT] = [45, 38];
 const ART = join(SCRATCH, "art");
 
+/** @import { Manifest, Piece } from "../engines/pixi/src/manifest.js" */
 /** @typedef {(x: number, y: number) => number[]} Paint */
 
 /** A gradient, a hard edge and a band that fades. @type {Paint} */
@@ -26,12 +30,6 @@ for (const [name, paint] of Object.entries({ a: color, a_n: normal })) {
     png.data.set(paint(at % WIDTH, Math.floor(at / WIDTH)), 4 * at);
   }
   writeFileSync(join(ART, `${name}.png`), PNG.sync.write(png));
-}
-
-/** @param {Uint8Array} input @param {(string | number)[]} format */
-function decode(input, ...format) {
-  const script = join(ROOT, "proof/readers/decode_page.py");
-  return execFileSync("python3", [script, ...format.map(String)], { input });
 }
 
 /** @param {string[]} flags */
@@ -116,5 +114,72 @@ for (const { texture, least, decoders, formats } of [
       if (map === "color") assertAtLeast(atlas.psnr(page, color, 4, rowsOf(texture)), least);
       else assertAtLeast(atlas.psnr(page, normal, 2), 45);
     });
+  });
+}
+
+/** Decoders of these may round differently, by one level. All others have to agree exactly. */
+const ROUNDED = /^(bc1|bc3|bc5|eac_rg|astc)/;
+
+/** @param {Picture} page @param {Picture} sprite @param {Piece} piece @param {string} encoding */
+function assertAgree(page, sprite, { canvas, texels }, encoding) {
+  const hasOnlyXY = ["bc5", "eac_rg"].includes(encoding);
+  for (const [x, y] of pixelsOf([canvas[2], canvas[3]])) {
+    const [found, wanted] = [
+      page.at(texels[0] + x, texels[1] + y),
+      sprite.at(canvas[0] + x, canvas[1] + y),
+    ];
+    // A clear pixel has no colour.
+    const channels = hasOnlyXY ? [0, 2] : found[3] && wanted[3] ? [0, 4] : [3, 4];
+    if (
+      distance(found.slice(...channels), wanted.slice(...channels)) > Number(ROUNDED.test(encoding))
+    ) {
+      assert.fail(`${encoding} has (${found}) at ${x},${y}, not (${wanted})`);
+    }
+  }
+}
+
+const BLOCKS = "bc3,bc7,etc2,astc-4x4,astc-6x6,astc-8x8";
+
+for (const { kinds, flags = "", art = LIT, maps = NORMALS } of [
+  { kinds: `png8,webp,${BLOCKS},uastc,etc1s` },
+  { kinds: "bc7,etc2,astc-6x6", flags: "--zstd --mips 1", maps: {} },
+  { kinds: "uastc", flags: "--no-zstd --mips 1", maps: {} },
+  { kinds: BLOCKS, flags: "--container ktx --mips 1" },
+  { kinds: "bc3,bc7", flags: "--container dds" },
+  ...["ktx2", "ktx", "dds"].map((container) => ({
+    kinds: "bc1",
+    flags: `--container ${container}`,
+    art: OPAQUE,
+    maps: {},
+  })),
+  { kinds: "png8", flags: "--dither", maps: {} },
+  { kinds: "webp", flags: "--quality 60" },
+  { kinds: "jpeg", flags: "--quality 90", art: OPAQUE, maps: {} },
+]) {
+  test(`Other decoders agree with \`unpack\` on ${kinds} ${flags}`, async () => {
+    const normals = maps === NORMALS ? ["--map", "normal=_n"] : [];
+    const words = ["--texture", kinds, "--no-rotate", ...normals, ...(flags.match(/\S+/g) ?? [])];
+    const atlas = pack({ ...art, ...maps }, "a.json", ...words);
+    /** @type {Required<Manifest>} */
+    const {
+      pages: [page],
+      sprites,
+    } = readJson(atlas);
+    assert.ok(page);
+    const sets = [page, ...(page.alternatives ?? [])];
+    const kindOf = (/** @type {typeof sets[0]} */ set) => set.encodings?.color ?? "webp";
+    assert.deepEqual(sets.map(kindOf).sort(), kinds.split(",").sort());
+
+    for (const set of sets) {
+      for (const [map, file] of Object.entries(set.images)) {
+        const decoded = new Picture(page.size, await decodePage(join(dirname(atlas), file)));
+        const unpacked = unpack(atlas, art, "--texture", kindOf(set), "--map", map).art;
+        const encoding = set.encodings?.[map] ?? "";
+        for (const { name, pieces = [] } of sprites) {
+          const piece = pieces[0] ?? assert.fail(`${name} has no piece`);
+          assertAgree(decoded, source(unpacked, name), piece, encoding);
+        }
+      }
+    }
   });
 }

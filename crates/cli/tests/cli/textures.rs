@@ -1,10 +1,11 @@
 //! `--texture`, `--container` and `--mips`.
 
+use marquetry_atlas::Alpha;
 use marquetry_pixels::{BlockFormat, BlockTexture, CLEAR, Content, Image, Rgba};
 
 use crate::scratch::{BLUE, MODES, RED, Scratch, flat, noise, on_canvas, repository};
 
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 16] = [
     ("--texture png8", "png"),
     ("--texture webp", "webp"),
     ("--texture bc1", "ktx2"),
@@ -13,6 +14,22 @@ const KINDS: [(&str, &str); 8] = [
     ("--texture bc7 --container dds --premultiply", "dds"),
     ("--texture etc2 --mips 1", "ktx2"),
     ("--smallest-png", "png"),
+    ("--texture bc3 --zstd --mips 1", "ktx2"),
+    ("--texture etc2 --container ktx --mips 1", "ktx"),
+    ("--texture astc-4x4 --premultiply", "ktx2"),
+    ("--texture astc-6x6 --mips 1 --zstd", "ktx2"),
+    ("--texture astc-8x8 --container ktx", "ktx"),
+    ("--texture uastc --mips 1", "ktx2"),
+    ("--texture uastc --no-zstd", "ktx2"),
+    ("--texture bc1 --mips 1", "ktx2"),
+];
+
+/// The kinds that dicing takes only with `--allow-seams`.
+const WITH_SEAMS: [(&str, &str); 4] = [
+    ("--texture etc1s --mips 1", "ktx2"),
+    ("--texture uastc --quality 50", "ktx2"),
+    ("--texture webp --quality 90", "webp"),
+    ("--texture png8 --dither", "png"),
 ];
 
 fn disc(side: u32, color: impl Fn(u32, u32) -> Rgba) -> Image {
@@ -40,8 +57,13 @@ fn texture(dir: &Scratch, file: &str) -> BlockTexture {
 fn every_kind_verifies_in_every_mode_and_replaces_the_one_before() {
     let dir = with_art();
     for mode in MODES {
-        for (flags, extension) in KINDS {
-            dir.run(&format!("pack art -o art/atlas.json --effort fast --mode {mode} {flags}"));
+        for kind @ (flags, extension) in KINDS.into_iter().chain(WITH_SEAMS) {
+            let mut command = format!("pack art -o art/atlas.json --effort fast --mode {mode} {flags}");
+            if mode == "dice" && WITH_SEAMS.contains(&kind) {
+                dir.exits(2, &command).says(&["show seams", "--allow-seams"]);
+                command += " --allow-seams";
+            }
+            dir.run(&command);
             let pages: Vec<_> = dir.files("art").into_keys().filter(|name| name.starts_with("atlas-")).collect();
             assert_eq!(pages, [format!("atlas-0.{extension}")]);
             let verdict = dir.run("verify art/atlas.json art --json").json();
@@ -166,6 +188,57 @@ fn the_summary_counts_the_bytes_of_every_level() {
 }
 
 #[test]
+fn jpeg_takes_opaque_art_alone_and_leaves_further_maps_to_png() {
+    let dir = Scratch::new();
+    for side in [13, 22] {
+        dir.png(&format!("art/{side}x.png"), &Image::from_fn(side, 30, |x, y| [4 * x as u8, 3 * y as u8, 200, 255]));
+        dir.png(&format!("art/{side}x_n.png"), &noise(side, 30, 1));
+    }
+    let page = dir.pack("--texture jpeg --map normal=_n").pages.remove(0);
+    assert_eq!(page.images.into_values().collect::<Vec<_>>(), ["atlas-0.jpg", "atlas-0.normal.png"]);
+    assert!(dir.run("verify out/atlas.json art --json").json()["psnr"]["color"].as_f64().unwrap() > 35.0);
+    let fine = dir.read("out/atlas-0.jpg").len();
+    dir.pack("--texture JPG --quality 20 --map normal=_n");
+    assert!(dir.read("out/atlas-0.jpg").len() < fine);
+    for format in ["libgdx", "pixi"] {
+        dir.run(&format!("pack art -o art/a.txt --texture jpeg --format {format} --exclude *_n.png"));
+        dir.run("verify art/a.txt art").says(&["PSNR"]);
+    }
+
+    dir.png("art/disc.png", &shaded(20));
+    dir.exits(1, "pack art -o out/atlas.json --texture jpeg,png").says(&["disc.png", "transparent pixels"]);
+}
+
+#[test]
+fn bc1_draws_no_dark_fringe() {
+    let dir = Scratch::new();
+    dir.png("art/a.png", &Image::from_fn(30, 9, |x, _| [255, 255, 255, 8 * x as u8]));
+    // Filtering mixes opaque white with clear black, which is right only as premultiplied colour.
+    assert_eq!(dir.pack("--texture bc1").alpha, Alpha::Premultiplied);
+    let page = texture(&dir, "out/atlas-0.ktx2").decode(0).unwrap();
+    assert!(page.pixels().iter().all(|texel| [CLEAR, [255; 4]].contains(texel)) && page.pixels().contains(&[255; 4]));
+}
+
+#[test]
+fn verify_reports_the_error_in_alpha() {
+    let dir = Scratch::new();
+    let mut rng = fastrand::Rng::with_seed(1);
+    dir.png(
+        "art/a.png",
+        &Image::from_fn(40, 40, |_, _| [rng.u8(..), rng.u8(..), rng.u8(..), [0, rng.u8(..), 255][rng.usize(..3)]]),
+    );
+    for (kind, is_kept) in [("bc7", true), ("etc2", true), ("astc-8x8", false)] {
+        dir.pack(&format!("--texture {kind}"));
+        let error = &dir.run("verify out/atlas.json art --json").says(&["alpha: off by"]).json()["alpha_error"];
+        assert_eq!(
+            ["clear", "opaque"].map(|level| error[level].as_u64().unwrap() <= 4),
+            [is_kept; 2],
+            "{kind}: {error}"
+        );
+    }
+}
+
+#[test]
 fn a_bundle_of_blocks_unpacks() {
     let dir = Scratch::new();
     let image = on_canvas(&flat(5, 3, RED), [1, 2], [9, 9]);
@@ -179,7 +252,7 @@ fn a_bundle_of_blocks_unpacks() {
 fn threads_do_not_change_the_bytes() {
     let dir = with_art();
     dir.png("art/noise.png", &noise(30, 30, 0));
-    for (flags, _) in KINDS {
+    for (flags, _) in KINDS.into_iter().chain(WITH_SEAMS) {
         let [one, many] = [1, 4].map(|threads| {
             dir.run(&format!("pack art -o a.marq --effort fast --threads {threads} {flags}"));
             dir.read("a.marq")
@@ -198,6 +271,18 @@ fn what_cannot_work_is_refused_with_a_way_that_does() {
         ("--mips 9", "at most 8"),
         ("--texture bc7 --mips 5 --max-size 100", "multiples of 128; raise --max-size"),
         ("--texture bc7 --format godot", "cannot draw KTX2 or DDS pages; use --texture png"),
+        ("--texture uastc --format phaser", "cannot draw Basis pages"),
+        ("--texture bc7 --mips 1 --format phaser", "use --mips 0"),
+        ("--texture bc1,bc3 --format phaser", "both bc1 and bc3"),
+        ("--texture astc-4x4,astc-8x8 --format pixi", "both astc-4x4 and astc-8x8"),
+        ("--texture astc-6x6 --format pixi", "astc-4x4 or astc-8x8"),
+        ("--texture bc1 --format pixi", "dark fringe"),
+        ("--texture png,webp --format css", "several encodings"),
+        ("--texture png,PNG", "lists png twice"),
+        ("--quality 80", "--quality needs --texture webp"),
+        ("--dither", "needs --texture png8"),
+        ("--texture bc7 --container dds --zstd", "--container ktx2"),
+        ("--texture etc1s --allow-seams", "needs --mode dice"),
         ("--texture webp --format libgdx", "cannot draw WebP pages; use --texture png"),
     ] {
         dir.exits(2, &format!("pack art -o out/atlas.json {flags}")).says(&[remedy]);
@@ -209,7 +294,7 @@ fn what_cannot_work_is_refused_with_a_way_that_does() {
 #[test]
 fn textures_that_an_earlier_release_wrote_still_verify() {
     let fixtures = repository("crates/cli/tests/fixtures");
-    for kind in ["png8", "webp", "bc1-dds", "bc7-ktx2", "etc2-ktx2"] {
+    for kind in ["png8", "webp", "bc1-dds", "bc7-ktx2", "etc2-ktx2", "diced-bc7", "encodings"] {
         let paths = [fixtures.join(format!("v1-{kind}.marq")), fixtures.join("v1")];
         Scratch::new().exits_on(0, "verify", &[&paths[0], &paths[1]]).says(&["matches its sources"]);
     }

@@ -1,7 +1,7 @@
 //! `verify` finds a planted fault of each kind, names where it is, and says what it could not check.
 
 use marquetry_atlas::{Atlas, Direction, Event};
-use marquetry_pixels::{BlockTexture, CLEAR, Image, Rgba};
+use marquetry_pixels::{BlockTexture, CLEAR, Image, Ktx2Options, Rgba};
 use serde_json::{Value, json};
 
 use crate::scratch::{MODES, Scratch, flat, noise, on_canvas};
@@ -153,7 +153,7 @@ fn each_mip_level_is_checked_in_every_mode() {
         for level in 1..=2 {
             let mut mixed = BlockTexture::parse(&right).unwrap();
             mixed.levels[level].clone_from(&BlockTexture::parse(&other).unwrap().levels[level]);
-            dir.write("out/atlas-0.ktx2", mixed.to_ktx2(false).unwrap());
+            dir.write("out/atlas-0.ktx2", mixed.to_ktx2(Ktx2Options::default()).unwrap());
             finds(&dir, VERIFY, "a", &format!("texels of mip level {level}"));
         }
     }
@@ -161,7 +161,7 @@ fn each_mip_level_is_checked_in_every_mode() {
     dir.run("pack art -o out/atlas.json --format json-hash --texture bc7 --mips 2");
     let mut texture = BlockTexture::parse(&dir.read("out/atlas-0.ktx2")).unwrap();
     texture.levels.pop();
-    dir.write("out/atlas-0.ktx2", texture.to_ktx2(false).unwrap());
+    dir.write("out/atlas-0.ktx2", texture.to_ktx2(Ktx2Options::default()).unwrap());
     dir.exits(1, VERIFY).says(&["atlas-0.ktx2: holds 1 mip levels"]);
 }
 

@@ -44,8 +44,14 @@ pub(crate) enum Can {
     AnimationsOnAPage,
     Timing,
     Webp,
-    /// KTX2 and DDS.
+    /// KTX2, KTX and DDS.
     Blocks,
+    /// Several encodings of each page. Unless it holds everything, each gets manifests of its own.
+    Alternatives,
+    /// A custom, and no ability: compressed pages are written as PixiJS's loaders want them.
+    PixiTextures,
+    /// A custom, and no ability: the same for Phaser's.
+    PhaserTextures,
     /// A custom, and no ability: a page states its filter and its wrapping.
     Sampling,
     /// A custom, and no ability: an animation is the regions of one name, in the order of their indices.
@@ -59,25 +65,43 @@ pub(crate) enum Can {
 }
 
 /// The names of an atlas's files.
+#[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) stem: String,
     pub(crate) extension: String,
-    pub(crate) image_extension: &'static str,
+    /// That of the colour map in the main encoding.
+    pub(crate) image_extension: String,
     /// Whether the user named the output `.json`, and the format changed that.
     pub(crate) named_json: bool,
     /// The pattern of `--page-name`.
     pub(crate) page_pattern: Option<String>,
+    /// The tag of the alternative encoding that the manifests are for, if they are not for the main one.
+    pub(crate) alternative: Option<String>,
 }
 
 impl Target {
     /// For formats with a manifest a page. The first is the one that the user named, and the others are named as their pages.
     pub(crate) fn manifest(&self, page: usize) -> String {
         let path = if page == 0 { self.stem.clone() } else { self.page(page) };
-        format!("{}.{}", path.rsplit('/').next().unwrap_or_default(), self.extension)
+        self.manifest_of(path.rsplit('/').next().unwrap_or_default())
     }
 
-    pub(crate) fn image(&self, page: usize, map: &str) -> String {
-        let (page, extension) = (self.page(page), self.image_extension);
+    pub(crate) fn manifest_of(&self, stem: &str) -> String {
+        let parts = [stem].into_iter().chain(self.alternative.as_deref()).chain([self.extension.as_str()]);
+        parts.collect::<Vec<_>>().join(".")
+    }
+
+    /// The names for the alternative encoding with this tag.
+    pub(crate) fn for_alternative(&self, tag: &str) -> Self {
+        Self { alternative: Some(tag.into()), ..self.clone() }
+    }
+
+    pub(crate) fn first_image(&self) -> String {
+        self.image(0, COLOR, &self.image_extension)
+    }
+
+    pub(crate) fn image(&self, page: usize, map: &str, extension: &str) -> String {
+        let page = self.page(page);
         if map == COLOR { format!("{page}.{extension}") } else { format!("{page}.{map}.{extension}") }
     }
 
@@ -101,7 +125,7 @@ impl Target {
         if pages < 2 || self.page(0) != self.page(1) {
             return Ok(());
         }
-        let cause = format!("the sprites need {pages} pages, and --page-name names only {}", self.image(0, COLOR));
+        let cause = format!("the sprites need {pages} pages, and --page-name names only {}", self.first_image());
         Err(Error::of_flags(&["page-name", "max-size"], format!("{cause}; put {{n}} in it, or raise --max-size")))
     }
 

@@ -1,5 +1,6 @@
 //! From a finished atlas to the text files of a format. To add one, write its [`Exporter`] and list it here.
 
+mod alternatives;
 mod cocos;
 mod css;
 mod exporter;
@@ -18,6 +19,7 @@ mod texture_packer;
 
 use std::path::Path;
 
+pub(crate) use alternatives::{AlternativeRecord, alternative};
 use clap::ValueEnum;
 pub(crate) use exporter::{Can, Exporter, Target};
 pub(crate) use godot::SLOTS as GODOT_SLOTS;
@@ -102,10 +104,17 @@ pub(crate) fn write(
     atlas: &Atlas,
     target: &Target,
 ) -> Result<Vec<NamedBytes>, Error> {
-    match templates.iter().find(|template| template.exporter().is_some()) {
-        Some(template) => Ok(vec![NamedBytes::new(target.manifest(0), template.write_manifest(atlas, target)?)]),
-        None => (format.exporter().write)(atlas, target).map_err(Error::Unpackable),
+    if let Some(template) = templates.iter().find(|template| template.exporter().is_some()) {
+        return Ok(vec![NamedBytes::new(target.manifest(0), template.write_manifest(atlas, target)?)]);
     }
+    let exporter = format.exporter();
+    let mut files = (exporter.write)(atlas, target).map_err(Error::Unpackable)?;
+    for (index, record) in AlternativeRecord::all_of(atlas).iter().enumerate().filter(|_| !exporter.holds_everything())
+    {
+        let (atlas, target) = (alternative(atlas, index), target.for_alternative(&record.tag));
+        files.extend((exporter.write)(&atlas, &target).map_err(Error::Unpackable)?);
+    }
+    Ok(files)
 }
 
 /// A file to write, named from the manifest's folder.

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, fmt};
 
-use marquetry_atlas::{Alpha, Atlas};
+use marquetry_atlas::{Alpha, Atlas, Page};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::Target;
+use super::{AlternativeRecord, Target, alternatives::is_tag};
 
 const OPENING: &str = "marquetry-pages";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_');
@@ -26,15 +26,20 @@ pub(crate) struct PageRecord {
     pub(crate) is_premultiplied: bool,
     /// Whether the user named the output `.json`, and the format changed that.
     pub(crate) named_json: bool,
+    /// The tags of the alternative encodings, whose images are listed too.
+    pub(crate) alternatives: Vec<String>,
+    /// Whether the manifest is that of an alternative encoding, and so a part of another's atlas.
+    pub(crate) is_alternative: bool,
 }
 
 impl PageRecord {
     pub(super) fn of(atlas: &Atlas, target: &Target) -> Self {
         let owner = target.page_pattern.as_ref().map(|_| target.stem.clone());
         let start = if owner.is_some() { 0 } else { target.stem.len() + 1 };
-        let images = atlas.pages.iter().flat_map(|page| {
-            page.digests.iter().map(|(map, digest)| (page.images[map][start..].into(), digest.clone()))
-        });
+        let images =
+            atlas.pages.iter().flat_map(Page::in_each_encoding).flat_map(|Page { images, digests, .. }| {
+                digests.into_iter().map(move |(map, digest)| (images[&map][start..].into(), digest))
+            });
         Self {
             images: images.collect(),
             owner,
@@ -42,6 +47,8 @@ impl PageRecord {
             is_nearest: atlas.settings.get("scale-filter").is_some_and(|filter| filter == "nearest"),
             is_premultiplied: atlas.alpha == Alpha::Premultiplied,
             named_json: target.named_json,
+            alternatives: AlternativeRecord::all_of(atlas).into_iter().map(|record| record.tag).collect(),
+            is_alternative: target.alternative.is_some(),
         }
     }
 
@@ -73,6 +80,8 @@ impl PageRecord {
                 "filter" => record.is_nearest = value == "nearest",
                 "alpha" => record.is_premultiplied = value == "premultiplied",
                 "named" => record.named_json = value == "json",
+                "also" => record.alternatives.extend(Some(value).filter(|tag| is_tag(tag)).map(Into::into)),
+                "is" => record.is_alternative = value == "alternative",
                 "of" => record.owner = Some(percent_decode_str(value).decode_utf8_lossy().into()),
                 image if record.owner.is_some() => {
                     record.images.push((percent_decode_str(image).decode_utf8_lossy().into(), value.into()));
@@ -98,6 +107,8 @@ impl fmt::Display for PageRecord {
         self.scale.iter().try_for_each(|scale| write!(f, " scale={scale}"))?;
         f.write_str(if self.is_nearest { " filter=nearest" } else { "" })?;
         f.write_str(if self.is_premultiplied { " alpha=premultiplied" } else { "" })?;
+        self.alternatives.iter().try_for_each(|tag| write!(f, " also={tag}"))?;
+        f.write_str(if self.is_alternative { " is=alternative" } else { "" })?;
         f.write_str(if self.named_json { " named=json" } else { "" })
     }
 }
@@ -121,6 +132,8 @@ mod tests {
             is_nearest: true,
             is_premultiplied: true,
             named_json: true,
+            alternatives: vec!["astc".into(), "bc7".into()],
+            is_alternative: true,
         };
         assert!(!record.to_string().contains("--"));
         for [before, after] in [["\"", "\",\"a=b\""], ["<!-- ", " --> a=b"], ["/* ", " */"], ["key: ", "\r\na=b"]] {

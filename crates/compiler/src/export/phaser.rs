@@ -5,13 +5,13 @@ use marquetry_pixels::Rect;
 use serde_json::{Value, json};
 
 use super::{
-    Exporter, NamedBytes, PageRecord, SIGNATURE, Target,
+    Exporter, NamedBytes, SIGNATURE, Target,
     exporter::Can,
     quad::{SpriteRect, played},
     text::lines,
     texture_packer,
 };
-use crate::model::NORMAL;
+use crate::{model::NORMAL, texture::Encoding};
 
 /// The frame rate of an animation whose frames have durations of their own. Up to 3.70 Phaser adds such a duration to
 /// the time that the rate gives a frame, and from 3.80 it replaces that time. At a microsecond a frame, both agree.
@@ -22,9 +22,22 @@ pub(super) const EXPORTER: Exporter = Exporter {
     extension: "json",
     // Phaser reads the flag, and then draws the sprite wrongly.
     turn: None,
-    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::Animations, Can::Timing, Can::Webp],
+    can: &[
+        Can::Trim,
+        Can::Pivots,
+        Can::Borders,
+        Can::Animations,
+        Can::Timing,
+        Can::Webp,
+        Can::Blocks,
+        Can::Alternatives,
+        Can::PhaserTextures,
+    ],
     maps: &[NORMAL],
     write: |atlas, target| {
+        if atlas.pages.iter().any(|page| Encoding::of(page, NORMAL).has_blocks()) {
+            return Err("Phaser cannot load a compressed normal map; use --texture png or webp".into());
+        }
         Ok([Some(textures(atlas, target)), animations(atlas, target)].into_iter().flatten().collect())
     },
 };
@@ -39,7 +52,7 @@ fn textures(atlas: &Atlas, target: &Target) -> NamedBytes {
         format!("{{\"frames\": {},{}", texture_packer::listed(&quads, frame), &texture.to_string()[1..])
     });
     let (textures, mut meta) = (lines(['[', ']'], textures), texture_packer::meta(atlas));
-    meta["marquetry"] = PageRecord::of(atlas, target).to_string().into();
+    texture_packer::list_files(&mut meta, atlas, target);
     NamedBytes::new(target.manifest(0), format!("{{\"textures\": {textures},\n\"meta\": {meta}}}\n"))
 }
 
@@ -53,7 +66,7 @@ fn frame(quad: SpriteRect) -> Value {
     frame
 }
 
-/// The atlas has to be loaded under its file's stem as the key.
+/// The atlas has to be loaded under its file's stem as the key. One file serves all encodings.
 fn animations(atlas: &Atlas, target: &Target) -> Option<NamedBytes> {
     let animations = atlas.animations.iter().map(|animation| {
         let (frames, loops) = played(animation);
@@ -67,7 +80,7 @@ fn animations(atlas: &Atlas, target: &Target) -> Option<NamedBytes> {
             .to_string()
     });
     let text = format!("{{\"anims\": {},\n\"app\": \"{SIGNATURE}\"}}\n", lines(['[', ']'], animations));
-    (!atlas.animations.is_empty()).then(|| NamedBytes::new(target.animations(), text))
+    (!atlas.animations.is_empty() && target.alternative.is_none()).then(|| NamedBytes::new(target.animations(), text))
 }
 
 /// How long each frame lasts at this rate, if each starts on the millisecond nearest to its exact time.

@@ -7,7 +7,7 @@ use marquetry_pixels::Rect;
 use serde_json::{Value, json};
 
 use super::{
-    Exporter, NamedBytes, PageRecord, SIGNATURE, Target,
+    AlternativeRecord, Exporter, NamedBytes, PageRecord, SIGNATURE, Target,
     exporter::Can,
     quad::{SpriteRect, played},
     text::{self, lines},
@@ -33,6 +33,7 @@ pub(super) const HASH: Exporter = Exporter {
         Can::Animations,
         Can::Webp,
         Can::Blocks,
+        Can::Alternatives,
     ],
     maps: &[NORMAL],
     write: |atlas, target| Ok(write(atlas, target, by_name)),
@@ -46,7 +47,17 @@ pub(super) const ARRAY: Exporter = Exporter {
 
 pub(super) const PIXI: Exporter = Exporter {
     name: "pixi",
-    can: &[Can::Trim, Can::Pivots, Can::Borders, Can::Animations, Can::AnimationsOnAPage, Can::Webp],
+    can: &[
+        Can::Trim,
+        Can::Pivots,
+        Can::Borders,
+        Can::Animations,
+        Can::AnimationsOnAPage,
+        Can::Webp,
+        Can::Blocks,
+        Can::Alternatives,
+        Can::PixiTextures,
+    ],
     maps: &[],
     write: |atlas, target| {
         let mut atlas = atlas.clone();
@@ -84,7 +95,7 @@ fn write(atlas: &Atlas, target: &Target, frames: fn(&[SpriteRect]) -> String) ->
                 meta["normalMap"] = json!(normals);
             }
             if index == 0 {
-                meta["marquetry"] = PageRecord::of(atlas, target).to_string().into();
+                list_files(&mut meta, atlas, target);
             }
             // Files that name each other have deadlocked PixiJS's loader, and it throws on a further one with no list.
             if atlas.pages.len() > 1 {
@@ -140,7 +151,7 @@ pub(super) fn frame(quad: SpriteRect) -> Value {
 
 pub(super) fn texture(atlas: &Atlas, page: usize) -> Value {
     let page = &atlas.pages[page];
-    let is_blocks = |_: &&String| matches!(Encoding::of(page, COLOR), Encoding::Blocks(_));
+    let is_blocks = |_: &&String| Encoding::of(page, COLOR).has_blocks();
     let format = page.encodings.get(COLOR).filter(is_blocks).map_or("RGBA8888".into(), |name| name.to_uppercase());
     json!({ "image": page.images[COLOR], "format": format, "size": { "w": page.size[0], "h": page.size[1] } })
 }
@@ -154,6 +165,16 @@ pub(super) fn meta(atlas: &Atlas) -> Value {
         meta["settings"] = atlas.settings.clone().into();
     }
     meta
+}
+
+/// Adds the record of the pages, and the manifests of the alternative encodings.
+pub(super) fn list_files(meta: &mut Value, atlas: &Atlas, target: &Target) {
+    meta["marquetry"] = PageRecord::of(atlas, target).to_string().into();
+    let alternatives = AlternativeRecord::all_of(atlas);
+    if !alternatives.is_empty() {
+        meta["alternatives"] =
+            alternatives.iter().map(|record| target.for_alternative(&record.tag).manifest(0)).collect();
+    }
 }
 
 fn extend(object: &mut Value, more: Value) {

@@ -1,12 +1,15 @@
 //! From a painted page to its file, and what encoding it has lost.
 
-use marquetry_pixels::{BlockFormat, BlockTexture, Image};
+use marquetry_atlas::Alpha;
+use marquetry_pixels::{DecodeError, Image};
 use rayon::prelude::*;
+use serde_json::{Map, Value, json};
 
 use crate::{
+    export::AlternativeRecord,
     model::{COLOR, Cut, Error, Note, NoteKind, Patch, PictureRef, Sprite, map_content},
-    plan::EncodePlan,
-    texture::{self, EncodeBand, Encoding, PageImage, loss},
+    plan::{EncodePlan, LossRecord, TexturePlan},
+    texture::{self, EncodeBand, Encoding, PageImage, Texture, loss},
 };
 
 /// One map of a page, as a file.
@@ -22,30 +25,29 @@ pub(super) fn encode(
     mut levels: Vec<Image>,
     map: &str,
     is_premultiplied: bool,
-    plan: &EncodePlan,
+    plan: &TexturePlan,
     encode_band: &EncodeBand,
 ) -> Result<EncodedPage, Error> {
-    let (&EncodePlan { container, smallest_png, .. }, encoding) = (plan, plan.encoding(map));
-    let image =
-        PageImage { levels: &levels, content: map_content(map), encoding, is_premultiplied, container, smallest_png };
-    let bytes = (plan.encoder.write)(&image, encode_band)?;
+    let (encoding, options) = (plan.encoding(map), plan.options);
+    let image = PageImage { levels: &levels, content: map_content(map), encoding, is_premultiplied, options };
+    let bytes = (plan.encoder(map).write)(&image, encode_band)?;
     if encoding == Encoding::Exact {
         return Ok(EncodedPage { bytes, error: loss::EncodingError::default(), texels: levels.swap_remove(0) });
     }
 
     // The error is measured on the file as it is read back.
-    let stored = texture::decode(&bytes).map_err(|error| Error::Unpackable(error.to_string()))?;
-    let with_mips = (levels.len() > 1).then(|| BlockTexture::parse(&bytes).ok()).flatten();
+    let unreadable = |error: DecodeError| Error::Unpackable(error.to_string());
+    let stored = texture::decode(&bytes).map_err(unreadable)?;
     let error = loss::EncodingError {
         page: loss::largest_error(&levels[0], &stored, encoding, is_premultiplied),
-        mips: with_mips.map(|texture| loss::mip_errors(&texture, &levels, is_premultiplied)).unwrap_or_default(),
+        mips: loss::mip_errors(&bytes, &levels, encoding, is_premultiplied).map_err(unreadable)?,
     };
     Ok(EncodedPage { bytes, error, texels: stored.into_crop(levels[0].rect()) })
 }
 
 /// The digests of all sprites, one after another, if the pages will be lossy.
 pub(super) fn sprite_digests(sprites: &[&mut Sprite], plan: &EncodePlan) -> String {
-    if plan.encoding(COLOR) == Encoding::Exact {
+    if plan.textures.iter().all(|texture| texture.encoding(COLOR) == Encoding::Exact) {
         return String::new();
     }
     let of_sprite = |sprite: &&mut Sprite| {
@@ -58,26 +60,47 @@ pub(super) fn sprite_digests(sprites: &[&mut Sprite], plan: &EncodePlan) -> Stri
     sprites.par_iter().map(of_sprite).collect()
 }
 
+/// What the manifest's `settings` record of the encodings, given the error of each.
+pub(super) fn loss_settings(
+    plan: &EncodePlan,
+    errors: Vec<loss::EncodingError>,
+    sprite_digests: &str,
+) -> Map<String, Value> {
+    let mut records = plan.textures.iter().zip(errors).map(|(texture, error)| {
+        let digests = if texture.encoding(COLOR) == Encoding::Exact { String::new() } else { sprite_digests.into() };
+        let has_seams = plan.allows_seams && texture.cause_of_seams().is_some();
+        (
+            texture,
+            LossRecord { digests, page_error: error.page, mip_errors: error.mips, has_seams, alternatives: Vec::new() },
+        )
+    });
+    let Some((_, main)) = records.next() else { return Map::new() };
+    let alternatives = records.map(|(texture, record)| {
+        let alpha = if texture.premultiply { Alpha::Premultiplied } else { Alpha::Straight };
+        json!(AlternativeRecord { tag: texture.tag(), alpha, settings: record.into_json() })
+    });
+    LossRecord { alternatives: alternatives.collect(), ..main }.into_json()
+}
+
 /// A note if the encoding has no translucent texels, and the art does.
 pub(super) fn lost_translucency(cut: &Cut, plan: &EncodePlan) -> Option<Note> {
     let is_translucent =
         |patch: &Patch| patch.picture.load().color.pixels().iter().any(|pixel| !matches!(pixel[3], 0 | u8::MAX));
     let message = "bc1 makes translucent pixels either opaque or clear; bc3 and bc7 keep them";
-    (plan.encoding(COLOR) == Encoding::Blocks(BlockFormat::Bc1) && cut.patches.iter().any(is_translucent))
+    (plan.textures.iter().any(|texture| texture.texture == Texture::Bc1) && cut.patches.iter().any(is_translucent))
         .then(|| Note::new(NoteKind::FormatLimit, message))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        model::NORMAL,
-        texture::{self, Texture},
-    };
+    use crate::{model::NORMAL, plan::Plan, settings::Settings};
 
     fn encoded(texture: Texture, map: &str, levels: Vec<Image>) -> EncodedPage {
-        let plan = EncodePlan { encoder: texture.encoder(), container: None, smallest_png: false, mips: 0 };
-        encode(levels, map, false, &plan, &|band| Ok(band.encode()?)).unwrap()
+        let mut settings = Settings::default();
+        settings.textures.texture = vec![texture];
+        let plan = Plan::new(&settings, "a.json").unwrap();
+        encode(levels, map, false, plan.encode.main(), &|band| Ok(band.encode()?)).unwrap()
     }
 
     #[test]
@@ -91,6 +114,8 @@ mod tests {
             (Texture::Png8, NORMAL, true),
             (Texture::Png8, COLOR, false),
             (Texture::Bc1, COLOR, false),
+            (Texture::Jpeg, COLOR, false),
+            (Texture::Jpeg, NORMAL, true),
         ] {
             let EncodedPage { bytes, error, texels } = encoded(texture, map, vec![page.clone()]);
             assert_eq!(texture::decode(&bytes).unwrap().crop(page.rect()), texels);

@@ -1,12 +1,15 @@
 //! Refuses what the settings demand and the format cannot draw.
 
+use super::{EncodePlan, TexturePlan};
 use crate::{
     export::{Can, PageFilter},
-    model::Error,
+    model::{COLOR, Error},
     settings::{LibgdxSettings, Mode, Rule, ScaleFilter, Settings},
+    texture::{Container, Encoding, Texture},
 };
 
 const OWN_FORMAT: &str = "--format marquetry with the PixiJS, Godot or Unity package";
+const S3TC: [Texture; 2] = [Texture::Bc1, Texture::Bc3];
 
 /// Nesting needs all four turns, or none, and other engines know only one.
 pub(super) fn can_turn(settings: &Settings) -> bool {
@@ -46,8 +49,8 @@ pub(super) fn libgdx_settings(settings: &Settings) -> LibgdxSettings {
     }
 }
 
-pub(super) fn check(settings: &Settings) -> Result<(), Error> {
-    let (exporter, textures) = (settings.exporter(), &settings.textures);
+pub(super) fn check(settings: &Settings, encode: &EncodePlan) -> Result<(), Error> {
+    let exporter = settings.exporter();
     let refuse = |flag, what: &str, remedy: &str| {
         let message = format!("{} cannot draw {what}; use {remedy}", exporter.flag());
         Err(Error::of_flags(&["format", flag], message))
@@ -63,7 +66,10 @@ pub(super) fn check(settings: &Settings) -> Result<(), Error> {
         let what = if polygons { "turned polygons" } else { "turned sprites" };
         return refuse("rotate", what, &format!("--no-rotate, or {OWN_FORMAT}"));
     }
-    if settings.paint.premultiply && !exporter.can(Can::Premultiply) {
+    if settings.paint.premultiply
+        && !exporter.can(Can::Premultiply)
+        && !(exporter.has_custom(Can::PixiTextures) && encode.has_blocks())
+    {
         return refuse("premultiply", "premultiplied alpha", "straight alpha, which its engine premultiplies itself");
     }
     if settings.sprites.trim_threshold > 0 && !exporter.can(Can::Trim) {
@@ -76,11 +82,50 @@ pub(super) fn check(settings: &Settings) -> Result<(), Error> {
         let message = format!("{} has no place for --{flag}; {remedy}", exporter.flag());
         return Err(Error::of_flags(&["format", flag], message));
     }
-    if textures.extension() == "webp" && !exporter.can(Can::Webp) {
-        return refuse("texture", "WebP pages", "--texture png or png8");
+    match textures_lacking(settings, encode) {
+        Some((flag, what, remedy)) => refuse(flag, &what, remedy),
+        None => Ok(()),
     }
-    if !textures.texture.encoder().containers.is_empty() && !exporter.can(Can::Blocks) {
-        return refuse("texture", "KTX2 or DDS pages", "--texture png or png8, or --format marquetry or json-hash");
-    }
-    Ok(())
+}
+
+/// The flag that asks for pages that the format's engine cannot load, what those are, and the remedy.
+fn textures_lacking(settings: &Settings, encode: &EncodePlan) -> Option<(&'static str, String, &'static str)> {
+    let exporter = settings.exporter();
+    let [is_pixi, is_phaser] = [Can::PixiTextures, Can::PhaserTextures].map(|custom| exporter.has_custom(custom));
+    encode.textures.iter().enumerate().find_map(|(index, plan)| {
+        // Phaser takes one of each family of block formats, and any other format names each manifest by its tag.
+        let is_twin = |other: &&TexturePlan| {
+            is_phaser && [other.texture, plan.texture].iter().all(|it| S3TC.contains(it))
+                || other.tag() == plan.tag() && !exporter.holds_everything()
+        };
+        if let Some(twin) = encode.textures[..index].iter().find(is_twin).filter(|_| exporter.can(Can::Alternatives)) {
+            return Some((
+                "texture",
+                format!("both {} and {}", twin.texture.name(), plan.texture.name()),
+                "one of them",
+            ));
+        }
+        let (flag, what, remedy) = match (plan.texture, plan.encoding(COLOR), plan.options.container) {
+            (Texture::Webp, ..) if !exporter.can(Can::Webp) => ("texture", "WebP pages", "--texture png or png8"),
+            (_, encoding, _) if encoding.has_blocks() && !exporter.can(Can::Blocks) => {
+                ("texture", "KTX2 or DDS pages", "--texture png or png8, or --format marquetry or json-hash")
+            }
+            _ if index > 0 && !exporter.can(Can::Alternatives) => {
+                ("texture", "several encodings", "one --texture, or --format marquetry, pixi or phaser")
+            }
+            (_, Encoding::Basis(_), _) if is_phaser => ("texture", "Basis pages", "--texture astc-4x4,bc7,webp"),
+            (.., Some(Container::Ktx2)) if is_phaser => ("container", "KTX2 pages", "--container ktx"),
+            (.., Some(Container::Dds)) if is_phaser || is_pixi => ("container", "DDS pages rightly", "--container ktx"),
+            // It cannot be told to stop at the last level that the file holds.
+            (.., Some(_)) if is_phaser && encode.mips > 0 => ("mips", "the mip levels of a block format", "--mips 0"),
+            (Texture::Astc6x6, _, Some(Container::Ktx)) if is_pixi => {
+                ("texture", "astc-6x6 in KTX 1", "astc-4x4 or astc-8x8, or --container ktx2 with the PixiJS package")
+            }
+            (Texture::Bc1, ..) if !is_phaser && !exporter.can(Can::Premultiply) => {
+                ("texture", "bc1 without a dark fringe", "--texture bc3 or bc7")
+            }
+            _ => return None,
+        };
+        Some((flag, what.into(), remedy))
+    })
 }

@@ -1,7 +1,7 @@
 //! How `verify` can judge a lossy atlas. It cannot ask for equal pixels, so `pack` records the largest error that
 //! encoding made, and a digest of each sprite that tells any later change to its source.
 
-use marquetry_pixels::{BlockTexture, Canvas, Image, Rect, Rgba, premultiplied};
+use marquetry_pixels::{Canvas, DecodeError, Image, Rect, Rgba, TextureFile, premultiplied};
 use rayon::prelude::*;
 
 use super::Encoding;
@@ -28,8 +28,11 @@ impl EncodingError {
 
 /// By how many levels each channel of a stored texel is off, as it is seen.
 pub(crate) fn misses(stored: Rgba, original: Rgba, encoding: Encoding, is_premultiplied: bool) -> [u8; 4] {
+    // An encoding with no alpha holds anything where nothing is drawn.
+    if original[3] == 0 && (encoding.has_two_channels() || encoding == Encoding::Jpeg) {
+        return [0; 4];
+    }
     let [stored, original] = match encoding.has_two_channels() {
-        true if original[3] == 0 => return [0; 4],
         true => [stored, original].map(|[x, y, ..]| [x, y, 0, 0]),
         false if is_premultiplied => [stored, original],
         false => [stored, original].map(premultiplied),
@@ -37,11 +40,19 @@ pub(crate) fn misses(stored: Rgba, original: Rgba, encoding: Encoding, is_premul
     std::array::from_fn(|channel| stored[channel].abs_diff(original[channel]))
 }
 
-/// The error in each mip level of a texture that was made of `levels`. The first of those is the page.
-pub(crate) fn mip_errors(texture: &BlockTexture, levels: &[Image], is_premultiplied: bool) -> Vec<u8> {
+/// The error in each mip level of a file that was made of `levels`. The first of those is the page.
+pub(crate) fn mip_errors(
+    file: &[u8],
+    levels: &[Image],
+    encoding: Encoding,
+    is_premultiplied: bool,
+) -> Result<Vec<u8>, DecodeError> {
+    if levels.len() == 1 {
+        return Ok(Vec::new());
+    }
+    let texture = TextureFile::parse(file)?;
     let errors = levels.iter().enumerate().skip(1).map(|(level, original)| {
-        let stored = Canvas::from_image(&texture.decode(level).unwrap_or_default());
-        largest_error(original, &stored, Encoding::Blocks(texture.format), is_premultiplied)
+        Ok(largest_error(original, &Canvas::from_image(&texture.decode(level)?), encoding, is_premultiplied))
     });
     errors.collect()
 }

@@ -5,21 +5,27 @@ use marquetry_pixels::{Content, PngKind, encode_png_in_bands, encode_png8};
 use super::{EncodeBand, Encoding, PageEncoder, PageImage};
 use crate::model::Error;
 
-pub(super) const PNG: PageEncoder =
-    PageEncoder { extension: "png", containers: &[], encoding: |_| Encoding::Exact, write };
+pub(super) const PNG: PageEncoder = PageEncoder {
+    extension: "png",
+    containers: &[],
+    missing_feature: None,
+    takes_quality: false,
+    encoding: |_, _| Encoding::Exact,
+    write,
+};
 
 /// Normals and other data would show a palette's steps, so only colours get one.
 pub(super) const PNG8: PageEncoder = PageEncoder {
-    encoding: |content| if content == Content::Color { Encoding::Palette } else { Encoding::Exact },
+    encoding: |content, _| if content == Content::Color { Encoding::Palette } else { Encoding::Exact },
     ..PNG
 };
 
 fn write(page: &PageImage, encode_band: &EncodeBand) -> Result<Vec<u8>, Error> {
     let file = match page.encoding {
-        Encoding::Palette => encode_png8(&page.levels[0], page.is_premultiplied)?,
+        Encoding::Palette => encode_png8(&page.levels[0], page.is_premultiplied, page.options.dither)?,
         _ => encode_png_in_bands(&page.levels[0], PngKind::Marked, encode_band)?,
     };
-    if page.smallest_png { shrink(&file) } else { Ok(file) }
+    if page.options.smallest_png { shrink(&file) } else { Ok(file) }
 }
 
 #[cfg(feature = "smallest-png")]

@@ -17,7 +17,7 @@ mod xml;
 use std::{collections::HashMap, path::Path};
 
 use marquetry_atlas::{Alpha, Atlas, Page, Piece, Rect, Sprite};
-use marquetry_pixels::{BlockTexture, is_lossy};
+use marquetry_pixels::{BlockTexture, TextureFile, is_lossy};
 
 use crate::{
     export::{PageRecord, is_signed},
@@ -144,10 +144,10 @@ fn find_encodings(manifest: &Path, page: &mut Page) {
         let opened = stays_inside(name.trim_start_matches("./")).then(|| files::open(&path).ok()).flatten();
         let Some(file) = opened.filter(|file| is_lossy(file.head())) else { continue };
         if !BlockTexture::is_container(file.head()) {
-            Encoding::Palette.state(page, &map);
-        } else if let Some(texture) = file.read_all().ok().and_then(|bytes| BlockTexture::parse(&bytes).ok()) {
-            Encoding::Blocks(texture.format).state(page, &map);
-            page.mips = texture.levels.len() as u8 - 1;
+            Encoding::of_lossy_image(file.head()).state(page, &map);
+        } else if let Some(texture) = file.read_all().ok().and_then(|bytes| TextureFile::parse(&bytes).ok()) {
+            Encoding::from_name(texture.name()).state(page, &map);
+            page.mips = texture.mips() as u8;
         }
     }
 }

@@ -32,8 +32,10 @@ struct Step {
 }
 
 /// The animations of the manifest at this path, if it has a file of them.
-pub(super) fn animations(manifest: &Path) -> Result<Option<Vec<Animation>>, Fault> {
-    let path = manifest.with_extension(format!("anims.{}", manifest.extension().unwrap_or_default().display()));
+pub(super) fn animations(manifest: &Path, is_alternative: bool) -> Result<Option<Vec<Animation>>, Fault> {
+    let extension = format!("anims.{}", manifest.extension().unwrap_or_default().display());
+    // The manifest of an alternative encoding has a tag before its extension, and shares the main one's animations.
+    let path = if is_alternative { manifest.with_extension("") } else { manifest.into() }.with_extension(extension);
     if !files::exists(&path) {
         return Ok(None);
     }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{Reader, Stated, aseprite_sheet, phaser};
 use crate::{
-    export::{UNSCALED_BORDERS, is_signed},
+    export::{PageRecord, UNSCALED_BORDERS, is_signed},
     import::{DEFAULT_FPS, at_rate},
     model::{Fault, NORMAL},
 };
@@ -106,7 +106,9 @@ fn read(path: &Path, text: &str) -> Result<Stated, Fault> {
         }
     }
     let timed = match atlas.animations.is_empty() {
-        true if is_multi_atlas && is_signed(text) => phaser::animations(path)?,
+        true if is_multi_atlas && is_signed(text) => {
+            phaser::animations(path, PageRecord::find(text).is_some_and(|it| it.is_alternative))?
+        }
         true if has_durations && !is_multi_atlas => Some(aseprite_sheet::animations(path, text)?),
         _ => None,
     };
