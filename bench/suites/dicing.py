@@ -112,7 +112,7 @@ def run(bench: Bench) -> None:
     ratios = [c.texel_ratio for c in sets]
     least_saving = min(c.by_default.atlas.saving for c in sets)
     report.targets(
-        report.at_most("Texels over the peer's, geometric mean", 0.88, geometric_mean(ratios), "x"),
+        report.at_most("Texels over the peer's, geometric mean", 0.82, geometric_mean(ratios), "x"),
         report.at_most("Texels over the peer's, worst set", 0.95, max(ratios), "x"),
         report.at_least("Saving with default flags, worst set", 80, 100 * least_saving, "%"),
         report.at_most("Time over the peer's, worst set", 2, max(c.time_ratio for c in sets), "x"),

@@ -2,19 +2,19 @@
 
 use fastrand::Rng;
 use marquetry_atlas::Atlas;
-use marquetry_pixels::{CLEAR, Image};
+use marquetry_pixels::{CLEAR, Image, Rect};
 
 use crate::scratch::{BLUE, MODES, RED, Scratch, flat, noise, on_canvas};
 
-fn texels(atlas: &Atlas) -> u32 {
+pub(crate) fn texels(atlas: &Atlas) -> u32 {
     atlas.pages.iter().map(|page| page.size[0] * page.size[1]).sum()
 }
 
-fn pieces(atlas: &Atlas) -> usize {
+pub(crate) fn pieces(atlas: &Atlas) -> usize {
     atlas.sprites.iter().map(|sprite| sprite.pieces.len()).sum()
 }
 
-fn with_face(body: &Image, face: &Image, [x, y]: [u32; 2]) -> Image {
+pub(crate) fn with_face(body: &Image, face: &Image, [x, y]: [u32; 2]) -> Image {
     let mut variant = body.clone();
     variant.copy_from(x, y, face, face.rect());
     variant
@@ -166,17 +166,23 @@ fn a_hit_mask_follows_alpha_in_every_mode() {
     }
 }
 
-/// The body moved, cropped by its canvas, and overpainted with noise, flat colour and holes.
+/// The body moved, cropped by its canvas, overpainted with noise, flat colour, stripes, holes and itself, and turned.
 fn random_variant(rng: &mut Rng, body: &Image) -> Image {
     let mut variant =
         on_canvas(body, [rng.u32(..2) * rng.u32(..9), rng.u32(..2) * rng.u32(..9)], [rng.u32(1..70), rng.u32(1..70)]);
     for _ in 0..rng.u32(..4) {
         let (width, height) = (rng.u32(1..40), rng.u32(1..40));
-        let paint =
-            [noise(width, height, rng.u64(..3)), flat(width, height, [7, 8, 9, 100]), flat(width, height, CLEAR)];
-        variant = with_face(&variant, &paint[rng.usize(..3)], [rng.u32(..50), rng.u32(..50)]);
+        let paint = match rng.u32(..5) {
+            0 => noise(width, height, rng.u64(..3)),
+            1 => flat(width, height, [7, 8, 9, 100]),
+            2 => flat(width, height, CLEAR),
+            3 => Image::from_fn(width, height, |x, _| [x as u8 * 6, 0, 0, 255]).turned(rng.u8(..2)),
+            _ => variant.crop(Rect::new(0, 0, width, height)).mirrored().turned(rng.u8(..4)),
+        };
+        variant = with_face(&variant, &paint, [rng.u32(..50), rng.u32(..50)]);
     }
-    variant
+    let variant = if rng.bool() { variant.mirrored() } else { variant };
+    variant.turned(rng.u8(..2) * rng.u8(..4))
 }
 
 #[test]

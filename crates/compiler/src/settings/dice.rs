@@ -8,6 +8,10 @@ pub struct DiceSettings {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub quads: Option<u32>,
 
+    /// The most pieces that any one sprite may take [default: 4 times --quads, and at least 64]
+    #[arg(long, value_name = "N", conflicts_with = "block", value_parser = value_parser!(u32).range(1..))]
+    pub max_quads: Option<u32>,
+
     /// Cut on a plain grid of this size in place of the search
     #[arg(long, value_name = "N", conflicts_with = "quads", value_parser = value_parser!(u32).range(1..))]
     pub block: Option<u32>,
@@ -20,5 +24,9 @@ pub struct DiceSettings {
 impl DiceSettings {
     pub(crate) fn quads_or_default(&self) -> u32 {
         self.quads.unwrap_or(128)
+    }
+
+    pub(crate) fn max_quads_or_default(&self) -> u32 {
+        self.max_quads.unwrap_or(self.quads_or_default().saturating_mul(4).max(64))
     }
 }

@@ -2,11 +2,12 @@
 
 mod advice;
 mod dice;
+mod estimate;
 mod polygon;
 mod rect;
 
 pub(super) use advice::CutAdvice;
-pub(crate) use dice::color_distance;
+pub(crate) use dice::{Leaf, Searcher, color_distance};
 
 use crate::{
     model::{Candidates, Cut, Error, Sprite},
@@ -14,16 +15,16 @@ use crate::{
 };
 
 /// Takes the sprites' pictures, which are then held only as far as patches need them.
-pub(super) fn cut(sprites: &mut [&mut Sprite], plan: &CutPlan) -> Result<Candidates, Error> {
+pub(super) fn cut(sprites: &mut [&mut Sprite], plan: &CutPlan, searcher: &dyn Searcher) -> Result<Candidates, Error> {
     let mut cut = Cut { patches: Vec::new(), pieces: vec![Vec::new(); sprites.len()] };
     match plan.method {
         CutMethod::Rect => rect::cut(sprites, plan.extrude, &mut cut),
         CutMethod::Polygon { vertices, whole_pixels } => {
             rect::cut(sprites, plan.extrude, &mut cut);
-            return Ok(polygon::candidates(cut, vertices, whole_pixels, plan.limit));
+            return Ok(polygon::candidates(cut, vertices, whole_pixels, plan.limit, searcher.progress()));
         }
         CutMethod::Dice(dicing) => {
-            dice::cut(sprites, &dicing, plan.extrude, plan.limit.size, &mut cut)?;
+            dice::cut(sprites, &dicing, plan.extrude, plan.limit, searcher, &mut cut)?;
             // Nine-slice sprites are not diced.
             rect::cut(sprites, plan.extrude.max(1), &mut cut);
         }
@@ -38,14 +39,18 @@ mod tests {
 
     use super::*;
     use crate::{
-        model::{PageLimit, Piece, triangle_area, triangles},
+        model::{Grid, PageLimit, Piece, triangle_area, triangles},
         plan::DicePlan,
     };
+
+    struct Search;
+
+    impl Searcher for Search {}
 
     fn cut_by(method: CutMethod, mut sprites: Vec<Sprite>) -> Candidates {
         let limit = PageLimit { size: Size::new(512, 512), rotate: true };
         let plan = CutPlan { method, extrude: 1, padding: 0, limit, could_dice: true };
-        cut(&mut sprites.iter_mut().collect::<Vec<_>>(), &plan).unwrap()
+        cut(&mut sprites.iter_mut().collect::<Vec<_>>(), &plan, &Search).unwrap()
     }
 
     fn noise(seed: u64) -> Image {
@@ -81,7 +86,17 @@ mod tests {
             let kept = marquetry_pixels::Rect::new(0, 0, 32, 32);
             Sprite { size: Size::new(32, 32), kept, fringed: true, ..Sprite::of_image(image) }
         };
-        let dicing = DicePlan { quads: 16, block: None, tolerance: 0, effort: Effort::Fast, bleed: true };
+        let dicing = DicePlan {
+            quads: 16,
+            max_quads: 64,
+            least_price: 8.0,
+            block: None,
+            tolerance: 0,
+            effort: Effort::Fast,
+            bleed: true,
+            grid: Grid::new(1, 0),
+            keeps_clear: true,
+        };
         let cut = cut_by(CutMethod::Dice(dicing), (1..=4).map(variant).collect()).preferred;
         assert!(cut.patches.iter().map(|patch| patch.picture.rect().area()).sum::<u64>() < 2 * 34 * 34);
         let drawn =

@@ -8,8 +8,6 @@ use super::pixels::{Differences, Expected};
 /// Four samples a pixel, one in each square between pixel centres that it is part of. Across and down they differ a
 /// little, so that none falls on a diagonal edge.
 const OFFSETS: [[f32; 2]; 2] = [[0.25, 0.75], [0.234_375, 0.765_625]];
-/// The slack for rounding, in levels.
-const ROUNDING: f32 = 0.01;
 
 /// Records by how many levels each sample differs.
 pub(super) fn compare<'p>(
@@ -21,10 +19,6 @@ pub(super) fn compare<'p>(
     let ([width, height], alpha) = (sprite.size, expected.alpha);
     let canvas = Rect::new(0, 0, width, height);
     let source = |point| sample(point, canvas, alpha, |x, y| expected.pixel(x, y));
-    let mut record = |x, y, drawn: [f32; 4], expected: [f32; 4]| {
-        let levels = (0..4).map(|channel| (drawn[channel] - expected[channel]).abs()).fold(0.0, f32::max);
-        found.record(x, y, (levels - ROUNDING).ceil() as u8);
-    };
 
     // A bit for each of a pixel's samples that some piece has drawn.
     let mut covered = vec![0u8; canvas.area() as usize];
@@ -36,7 +30,7 @@ pub(super) fn compare<'p>(
             if piece.covers(point) {
                 let bits = &mut covered[y as usize * width as usize + x as usize];
                 let drawn = sample(piece.texel_at(point), page.rect(), alpha, |x, y| page.pixel(x, y));
-                record(x, y, drawn, if *bits & bit == 0 { source(point) } else { [0.0; 4] });
+                found.record_samples(x, y, drawn, if *bits & bit == 0 { source(point) } else { [0.0; 4] });
                 *bits |= bit;
             }
         });
@@ -46,12 +40,12 @@ pub(super) fn compare<'p>(
     let fringed = Rect::new(x.saturating_sub(1), y.saturating_sub(1), across + 2, down + 2);
     each_sample(fringed.intersection(canvas), |x, y, bit, point| {
         if covered[y as usize * width as usize + x as usize] & bit == 0 {
-            record(x, y, [0.0; 4], source(point));
+            found.record_samples(x, y, [0.0; 4], source(point));
         }
     });
 }
 
-fn each_sample(pixels: Rect, mut visit: impl FnMut(u32, u32, u8, [f32; 2])) {
+pub(super) fn each_sample(pixels: Rect, mut visit: impl FnMut(u32, u32, u8, [f32; 2])) {
     for y in pixels.y..pixels.bottom() {
         for x in pixels.x..pixels.right() {
             for corner in 0..4 {
@@ -62,7 +56,7 @@ fn each_sample(pixels: Rect, mut visit: impl FnMut(u32, u32, u8, [f32; 2])) {
 }
 
 /// The premultiplied colour at a point, clamped to the image's edge.
-fn sample([x, y]: [f32; 2], image: Rect, alpha: Alpha, pixel: impl Fn(u32, u32) -> [u8; 4]) -> [f32; 4] {
+pub(super) fn sample([x, y]: [f32; 2], image: Rect, alpha: Alpha, pixel: impl Fn(u32, u32) -> [u8; 4]) -> [f32; 4] {
     let taps = |at: f32, side: u32| {
         let at = (at - 0.5).clamp(0.0, (side - 1) as f32);
         (at as u32, at - (at as u32) as f32)

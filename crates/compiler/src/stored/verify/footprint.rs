@@ -10,7 +10,7 @@ use super::VerifySettings;
 
 /// The most that a manifest's record is believed, which is the most that `pack` takes.
 const MAX_RING: u32 = 1024;
-const MAX_MIPS: u8 = 8;
+pub(super) const MAX_MIPS: u8 = 8;
 /// A triangle that overlaps a texel by less than this may do so only through rounding.
 const ROUNDING: f64 = 1.0 / 512.0;
 
@@ -33,6 +33,8 @@ pub(super) struct Footprint<'a> {
     picture: Rect,
     /// The same with the ring, in whole texels of the last mip level.
     pub(super) window: Rect,
+    /// The mip levels that the window serves. Those of a sprite that was diced on a grid are checked as a whole.
+    pub(super) mips: u8,
     is_diced: bool,
     extruded: [bool; 4],
     /// For each texel of the window, row by row, whether this piece decides its value.
@@ -77,13 +79,17 @@ impl<'a> Footprints<'a> {
     }
 
     /// On several pages a stored picture may have parts that no piece shows, so the manifest does not tell its edges.
+    /// Nor does it on a grid.
     pub(super) fn leaves_out_diced_rings(&self) -> bool {
-        self.settings.bilinear && self.diced_ring() > 0 && self.atlas.pages.len() > 1
+        match self.settings.dice_grid {
+            0 => self.settings.bilinear && self.diced_ring() > 0 && self.atlas.pages.len() > 1,
+            side => self.settings.extrude > side / 2,
+        }
     }
 
     /// The first texel of extrusion round a diced piece is the picture's own next pixel.
     fn diced_ring(&self) -> u32 {
-        self.settings.extrude.saturating_sub(1)
+        if self.settings.dice_grid > 0 { 0 } else { self.settings.extrude.saturating_sub(1) }
     }
 
     fn is_diced(&self, sprite: &Sprite) -> bool {
@@ -109,7 +115,8 @@ impl<'a> Footprints<'a> {
         let (picture, is_diced) = (*picture, self.is_diced(sprite));
         let extruded = self.extruded.get(key).copied().unwrap_or_default();
         let ring = if is_diced { self.diced_ring() } else { self.settings.extrude.max(self.settings.bilinear.into()) };
-        let ringed = |rect| with_ring(rect, ring.min(MAX_RING), 1 << self.settings.mips.min(MAX_MIPS));
+        let mips = if is_diced && self.settings.dice_grid > 0 { 0 } else { self.settings.mips.min(MAX_MIPS) };
+        let ringed = |rect| with_ring(rect, ring.min(MAX_RING), 1 << mips);
         let window = ringed(picture).intersection(self.page(piece));
 
         let mut owned = vec![false; window.area() as usize];
@@ -127,7 +134,7 @@ impl<'a> Footprints<'a> {
         } else {
             owned.fill(true);
         }
-        Footprint { piece, canvas: sprite.size, picture, window, is_diced, extruded, owned }
+        Footprint { piece, canvas: sprite.size, picture, window, mips, is_diced, extruded, owned }
     }
 }
 

@@ -10,6 +10,7 @@ mod footprint;
 mod marks;
 mod pages;
 mod pixels;
+mod seams;
 mod standard;
 mod texels;
 mod verdict;
@@ -27,7 +28,7 @@ use marquetry_atlas::Sprite;
 use pages::Pages;
 use pixels::{Measured, PixelCheck};
 use standard::{Flags, Standard};
-pub use verdict::{Finding, Mismatch, SpritePart, Unchecked, Verdict};
+pub use verdict::{AlphaError, Finding, Mismatch, SpritePart, Unchecked, Verdict};
 
 use super::StoredAtlas;
 use crate::{
@@ -48,18 +49,40 @@ struct SourceOutcome<'a> {
 
 impl StoredAtlas {
     /// Compares every sprite and animation with its source in `inputs`, which are read as `pack` read them.
+    /// It does so for each encoding of the pages.
     pub fn verify(&self, inputs: &[impl AsRef<Path>], progress: &dyn Progress) -> Result<Verdict, Error> {
-        let settings = self.recorded_settings()?;
-        let flags = match settings.is_complete() {
-            true => Flags::Recorded,
-            false if self.is_ours() => Flags::Unrecorded,
-            false => Flags::Foreign,
-        };
-        self.compare(&DiskInputs::new(inputs).without(self.own_files()), &self.standard(settings, flags)?, progress)
+        let inputs = DiskInputs::new(inputs).without(self.own_files());
+        self.in_all_encodings(|stored| {
+            let settings = stored.recorded_settings()?;
+            let flags = match settings.is_complete() {
+                true => Flags::Recorded,
+                false if stored.is_ours() => Flags::Unrecorded,
+                false => Flags::Foreign,
+            };
+            stored.compare(&inputs, &stored.standard(settings, flags)?, progress)
+        })
     }
 
     /// [`verify`](Self::verify) for an atlas that should have been packed with the `wanted` settings.
     pub(crate) fn verify_against(
+        &self,
+        inputs: &DiskInputs,
+        wanted: impl Fn() -> VerifySettings,
+        progress: &dyn Progress,
+    ) -> Result<Verdict, Error> {
+        self.in_all_encodings(|stored| stored.verify_one_against(inputs, wanted(), progress))
+    }
+
+    fn in_all_encodings(&self, verify: impl Fn(&Self) -> Result<Verdict, Error>) -> Result<Verdict, Error> {
+        let mut verdict = verify(self)?;
+        for alternative in self.alternatives()? {
+            verdict.texture = Some(self.texture());
+            verdict.add_alternative(alternative.texture(), verify(&alternative)?);
+        }
+        Ok(verdict)
+    }
+
+    fn verify_one_against(
         &self,
         inputs: &DiskInputs,
         mut wanted: VerifySettings,
@@ -99,7 +122,9 @@ impl StoredAtlas {
 
     fn compare(&self, inputs: &DiskInputs, standard: &Standard, progress: &dyn Progress) -> Result<Verdict, Error> {
         let listed = Listed { animations: &self.atlas.animations, is_timed: self.is_timed() };
-        let (mut pages, pixels) = (Pages::of(self), PixelCheck::new(self, standard));
+        let made_mips =
+            if standard.settings.dice_grid > 0 { standard.settings.mips.min(footprint::MAX_MIPS) } else { 0 };
+        let (mut pages, pixels) = (Pages::of(self, made_mips), PixelCheck::new(self, standard));
         let mut unseen: HashMap<&str, &Sprite> = self.atlas.sprites.iter().map(|s| (s.name.as_str(), s)).collect();
         let (mut imported, compared) = batches::compare_all(
             &mut pages,
@@ -117,6 +142,7 @@ impl StoredAtlas {
         for (sprite, finding, measured) in compared {
             finding.into_iter().for_each(|finding| verdict.add(&sprite.name, finding));
             verdict.largest_error = verdict.largest_error.max(measured.largest_error);
+            verdict.alpha_error = verdict.alpha_error.max(measured.alpha_error);
             for (map, more) in measured.noise {
                 noise.entry(map).and_modify(|sum| *sum = sum.and(more)).or_insert(more);
             }
@@ -164,7 +190,7 @@ impl StoredAtlas {
         ];
 
         let maps = match standard.scaling {
-            Some(scaling) => scaling.maps(&source.maps)?,
+            Some(scaling) => scaling.maps(&source)?,
             None => source.maps,
         };
         let whole = maps.color.rect();
@@ -210,13 +236,15 @@ impl StoredAtlas {
         for page in &self.atlas.pages {
             for (map, file) in &page.images {
                 let encoding = Encoding::of(page, map);
-                let has_levels = matches!(encoding, Encoding::Blocks(_));
+                let has_levels = encoding.has_blocks();
                 if has_levels && page.mips < standard.settings.mips {
                     verdict.add(file, Finding::MipCount { stated: page.mips, wanted: standard.settings.mips });
                 }
                 let is_unbounded = |level: u8| standard.lossy_allowance(level.into()).is_none();
                 let hides_changes = encoding != Encoding::Exact && is_unbounded(0);
+                let VerifySettings { bilinear, dice_grid, ref loss, .. } = standard.settings;
                 let left_out = [
+                    (Unchecked::Seams, loss.has_seams || bilinear && has_levels && dice_grid == 0),
                     (Unchecked::SmallChanges, hides_changes),
                     (Unchecked::Rings, hides_changes || pixels.footprints.is_none()),
                     (Unchecked::DicedRings, pixels.footprints.as_ref().is_some_and(|all| all.leaves_out_diced_rings())),

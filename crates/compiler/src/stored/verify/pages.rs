@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use marquetry_atlas::Page;
-use marquetry_pixels::{BlockTexture, DecodeError, Image, decode_texels};
+use marquetry_pixels::{BlockTexture, DecodeError, Image, TextureFile, decode_texels};
 use rayon::{iter::Either, prelude::*};
 
 use crate::{
-    model::{Error, Fault, refuse},
+    model::{Error, Fault, map_content, refuse},
     stored::{StoredAtlas, undecodable},
     texture::Encoding,
 };
@@ -18,12 +18,14 @@ const BUDGET: u64 = 256 << 20;
 /// One map of one page.
 pub(super) struct MapTexels {
     pub(super) encoding: Encoding,
-    /// The page, and then the mip levels that its file holds.
+    /// The page, and then the mip levels that its file holds or that an engine would make of a diced lossless page.
     pub(super) levels: Vec<Image>,
 }
 
 pub(super) struct Pages<'a> {
     stored: &'a StoredAtlas,
+    /// How many levels to make of a lossless page.
+    made_mips: u8,
     /// The maps that every page must have.
     pub(super) maps: Vec<&'a str>,
     loaded: HashMap<usize, Vec<MapTexels>>,
@@ -34,10 +36,17 @@ pub(super) struct Pages<'a> {
 }
 
 impl<'a> Pages<'a> {
-    pub(super) fn of(stored: &'a StoredAtlas) -> Self {
+    pub(super) fn of(stored: &'a StoredAtlas, made_mips: u8) -> Self {
         let pages = &stored.atlas.pages;
         let maps = pages.iter().take(1).flat_map(|page| page.images.keys()).map(String::as_str).collect();
-        Self { stored, maps, loaded: HashMap::new(), unread: (0..pages.len()).collect(), replaced: BTreeSet::new() }
+        Self {
+            stored,
+            made_mips,
+            maps,
+            loaded: HashMap::new(),
+            unread: (0..pages.len()).collect(),
+            replaced: BTreeSet::new(),
+        }
     }
 
     /// Whether these pages may be in memory together.
@@ -89,9 +98,13 @@ impl<'a> Pages<'a> {
 
     fn decode(&self, page: &Page, map: &str) -> Result<MapTexels, Fault> {
         let (path, bytes) = self.stored.read_page(page, map)?;
-        let levels = decode_levels(&bytes, page.mips).map_err(|error| undecodable(&path, error))?;
+        let mut levels = decode_levels(&bytes, page.mips).map_err(|error| undecodable(&path, error))?;
         self.stored.check_page(&path, &bytes, [levels[0].width(), levels[0].height()], page, map)?;
-        Ok(MapTexels { encoding: Encoding::of(page, map), levels })
+        let encoding = Encoding::of(page, map);
+        for above in (0..self.made_mips.into()).filter(|_| encoding == Encoding::Exact) {
+            levels.push(levels[above].halved(map_content(map)));
+        }
+        Ok(MapTexels { encoding, levels })
     }
 }
 
@@ -100,7 +113,6 @@ fn decode_levels(bytes: &[u8], mips: u8) -> Result<Vec<Image>, DecodeError> {
     if !BlockTexture::is_container(bytes) {
         return Ok(vec![decode_texels(bytes)?]);
     }
-    let texture = BlockTexture::parse(bytes)?;
-    let first = texture.decode(0).ok_or(DecodeError::Empty)?;
-    Ok([first].into_iter().chain((1..=mips.into()).map_while(|level| texture.decode(level))).collect())
+    let texture = TextureFile::parse(bytes)?;
+    (0..=texture.mips().min(mips.into())).map(|level| texture.decode(level)).collect()
 }

@@ -6,7 +6,8 @@ use marquetry_atlas::{Alpha, Sprite};
 use marquetry_pixels::{CLEAR, Canvas, Image, Rect, Rgba, premultiplied};
 
 use super::{
-    Finding, SpritePart, batches::Pending, bilinear, footprint::Footprints, pages::Pages, standard::Standard, texels,
+    AlphaError, Finding, SpritePart, batches::Pending, bilinear, footprint::Footprints, pages::Pages, seams,
+    standard::Standard, texels,
 };
 use crate::{
     model::{COLOR, stand_in_texel},
@@ -37,6 +38,8 @@ pub(super) struct PixelCheck<'a> {
 #[derive(Default)]
 pub(super) struct Measured {
     pub(super) largest_error: u8,
+    /// That of the colour map, if it is lossy.
+    pub(super) alpha_error: AlphaError,
     /// The noise in each lossy map.
     pub(super) noise: Vec<(String, loss::Noise)>,
 }
@@ -74,8 +77,15 @@ impl<'a> PixelCheck<'a> {
                 encoding => self.compare_lossy(&redrawn.image, encoding, expected, measured)?,
             }
         }
+        if self.standard.settings.dice_grid > 0 && sprite.borders.is_none() {
+            let color = pages.maps.iter().position(|&map| map == COLOR).unwrap_or(0);
+            for (map, expected) in expected.iter().enumerate() {
+                seams::compare(sprite, pages, [map, color], expected, self.standard)?;
+            }
+        }
         let Some(footprints) = &self.footprints else { return Ok(()) };
-        for piece in &sprite.pieces {
+        // A piece that stays on one row or column of texels reads none of its own.
+        for piece in sprite.pieces.iter().filter(|piece| piece.texels.width.min(piece.texels.height) > 0.0) {
             let footprint = footprints.get(sprite, piece);
             for (map, expected) in expected.iter().enumerate() {
                 texels::compare(&footprint, pages.get(piece.page, map), expected, self.standard)?;
@@ -129,6 +139,9 @@ impl<'a> PixelCheck<'a> {
                 let original = expected.pixel(x, y);
                 let misses = loss::misses(drawn, original, encoding, expected.alpha == Alpha::Premultiplied);
                 found.record(x, y, misses.into_iter().fold(0, u8::max));
+                if expected.map == COLOR {
+                    measured.alpha_error = measured.alpha_error.max(AlphaError::of(original[3], misses[3]));
+                }
                 if original[3] > 0 || misses != [0; 4] {
                     noise.record(&misses[..channels]);
                 }
@@ -205,6 +218,14 @@ impl Differences {
             self.beyond += 1;
             self.first.get_or_insert([x, y]);
         }
+    }
+
+    /// Records how far two filtered colours are apart.
+    pub(super) fn record_samples(&mut self, x: u32, y: u32, drawn: [f32; 4], wanted: [f32; 4]) {
+        /// The slack for rounding, in levels.
+        const ROUNDING: f32 = 0.01;
+        let levels = (0..4).map(|channel| (drawn[channel] - wanted[channel]).abs()).fold(0.0, f32::max);
+        self.record(x, y, (levels - ROUNDING).ceil() as u8);
     }
 
     pub(super) fn finding(&self, map: &str, part: SpritePart) -> Result<(), Finding> {

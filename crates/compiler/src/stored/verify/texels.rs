@@ -26,11 +26,12 @@ pub(super) fn compare(
     standard: &Standard,
 ) -> Result<(), Finding> {
     // What the sprite draws has been compared already, and is needed again only to filter it into mip levels.
-    let skipped = if stored.levels.len() == 1 { footprint.redrawn() } else { Rect::default() };
+    let skipped = if stored.levels.len() == 1 || footprint.mips == 0 { footprint.redrawn() } else { Rect::default() };
     let mut level = Level::of(footprint, expected, skipped);
-    for (number, texels) in (0..=standard.settings.mips).zip(&stored.levels) {
+    for (number, texels) in (0..=footprint.mips).zip(&stored.levels) {
         let allowed = match stored.encoding {
-            Encoding::Exact => Some(standard.settings.tolerance),
+            Encoding::Exact if number == 0 => Some(standard.settings.tolerance),
+            Encoding::Exact => None,
             _ => standard.lossy_allowance(number.into()),
         };
         let Some(allowed) = allowed else { break };

@@ -1,7 +1,7 @@
 //! What `verify` reports.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     fmt,
 };
 
@@ -14,6 +14,9 @@ use crate::model::COLOR;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// What `--texture` calls the encoding, if the atlas has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texture: Option<String>,
     /// The number of sprites in the atlas, the sources or both.
     pub sprites: usize,
     /// The most that any channel differs, in levels of 255. For a sprite that matches on lossless pages, it is within
@@ -23,7 +26,13 @@ pub struct Verdict {
     /// RGBA, or a normal's X and Y, at the pixels that are visible in a sprite or in its source.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub psnr: BTreeMap<String, f64>,
-    /// What differs, in the natural order of the names. The atlas is right if there is nothing.
+    /// The part of the error that is in the colour map's alpha, if the pages are lossy.
+    #[serde(skip_serializing_if = "AlphaError::is_zero")]
+    pub alpha_error: AlphaError,
+    /// The errors of each further encoding. What differs in them is among this verdict's mismatches.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Verdict>,
+    /// What differs, in the natural order of the names for each encoding. The atlas is right if there is nothing.
     pub mismatches: Vec<Mismatch>,
     /// What could not be compared, because the manifest has no place for it or does not record the settings behind it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -33,6 +42,44 @@ pub struct Verdict {
 impl Verdict {
     pub(super) fn add(&mut self, name: &str, finding: Finding) {
         self.mismatches.push(Mismatch { sprite: name.into(), message: finding.to_string(), finding });
+    }
+
+    /// A mismatch that an earlier encoding has too is not repeated.
+    pub(super) fn add_alternative(&mut self, texture: String, mut other: Self) {
+        let known: HashSet<String> =
+            self.mismatches.iter().map(|it| format!("{}: {}", it.sprite, it.finding)).collect();
+        let new = other.mismatches.drain(..).filter(|mismatch| !known.contains(&mismatch.to_string()));
+        self.mismatches.extend(new.map(|it| Mismatch { message: format!("in {texture}, {}", it.message), ..it }));
+        self.unchecked.append(&mut other.unchecked);
+        self.alternatives.push(Self { texture: Some(texture), ..other });
+    }
+}
+
+/// The most that an encoding has moved alpha, in levels of 255.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AlphaError {
+    /// In any pixel.
+    pub any: u8,
+    /// In the pixels whose source is clear.
+    pub clear: u8,
+    /// In the pixels whose source is opaque.
+    pub opaque: u8,
+}
+
+impl AlphaError {
+    /// That of one pixel, whose source has this alpha.
+    pub(super) fn of(alpha: u8, miss: u8) -> Self {
+        let at = |level| if alpha == level { miss } else { 0 };
+        Self { any: miss, clear: at(0), opaque: at(u8::MAX) }
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { any: self.any.max(other.any), clear: self.clear.max(other.clear), opaque: self.opaque.max(other.opaque) }
+    }
+
+    fn is_zero(&self) -> bool {
+        self.any == 0
     }
 }
 
@@ -125,7 +172,7 @@ fn insets(borders: &Option<Borders>) -> String {
     borders.map_or("unset".into(), |Borders { left, top, right, bottom }| format!("{left},{top},{right},{bottom}"))
 }
 
-/// Where a sprite's pixels differ. The first two are counted on its canvas, and the others on its page or mip level.
+/// Where a sprite's pixels differ. The first two and seams are counted on its canvas, and the others on its page or mip level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SpritePart {
@@ -137,6 +184,8 @@ pub enum SpritePart {
     Ring,
     /// The mip level with this number, of which 1 is the first below the page.
     MipLevel(u8),
+    /// The mip level with this number, or the page for 0, filtered from the pieces and from one picture of them.
+    Seam(u8),
 }
 
 impl fmt::Display for SpritePart {
@@ -146,6 +195,8 @@ impl fmt::Display for SpritePart {
             Self::Filtered => f.write_str("samples under bilinear filtering"),
             Self::Ring => f.write_str("texels of the ring round it on its page"),
             Self::MipLevel(level) => write!(f, "texels of mip level {level}"),
+            Self::Seam(0) => f.write_str("samples along seams between its pieces"),
+            Self::Seam(level) => write!(f, "samples along seams between its pieces in mip level {level}"),
         }
     }
 }
@@ -179,6 +230,8 @@ pub enum Unchecked {
     MipLevels,
     /// Differences on lossy pages that are too small to tell from an encoder's error.
     SmallChanges,
+    /// Seams between diced pieces, in an encoding that has them.
+    Seams,
 }
 
 impl fmt::Display for Unchecked {
@@ -196,6 +249,7 @@ impl fmt::Display for Unchecked {
             Self::DicedRings => "the ring round diced pieces beyond its first texel",
             Self::MipLevels => "the texels of mip levels",
             Self::SmallChanges => "small changes to lossy pages",
+            Self::Seams => "seams between pieces",
         })
     }
 }

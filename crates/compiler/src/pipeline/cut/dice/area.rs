@@ -1,10 +1,12 @@
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// How far one thing lies from another.
 pub(super) type Shift = [i32; 2];
 
 /// A rectangle of joints. It is empty if either range is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct Area {
     pub(super) top: i32,
     pub(super) left: i32,
@@ -39,6 +41,16 @@ impl Area {
             self.left.max(other.left)..self.right.min(other.right),
             self.top.max(other.top)..self.bottom.min(other.bottom),
         )
+    }
+
+    /// Any area contains an empty one.
+    pub(super) fn contains(self, other: Self) -> bool {
+        other.is_empty() || self.intersection(other) == other
+    }
+
+    /// With one more joint all round.
+    pub(super) fn grown(self) -> Self {
+        Self::new(self.left - 1..self.right + 1, self.top - 1..self.bottom + 1)
     }
 
     pub(super) fn union(self, other: Self) -> Self {

@@ -3,9 +3,10 @@
 use marquetry_layout::Size;
 
 use super::{
-    area::{Area, Shift, joined},
-    cell_table::CellTable,
-    guillotine::{Fill, Leaf},
+    area::{Area, joined},
+    leaf::{Fill, Leaf},
+    matches::Match,
+    transform::Transform,
     variant::Variant,
 };
 
@@ -17,38 +18,67 @@ pub(super) struct Quad {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum QuadTexels {
-    /// Joint `j` shows joint `j + shift` of this entry of `Dicing::stored`.
+    /// The quad shows this entry of `Dicing::stored`, whose variant has our pixel `p` at `transform(p)`.
     Stored {
         index: usize,
-        shift: Shift,
+        transform: Transform,
     },
     Flat {
         colour: u32,
     },
 }
 
+/// Joints of one variant that a page holds.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub(super) owner: usize,
+    pub(super) area: Area,
+    /// Along such an axis the area is one joint, which stands for a run of equal ones.
+    pub(super) is_stretched: [bool; 2],
+}
+
 /// A way to draw all variants.
 #[derive(Default)]
 pub(super) struct Dicing {
-    /// The areas that are stored, each with its variant.
-    pub(super) stored: Vec<(usize, Area)>,
+    pub(super) stored: Vec<Stored>,
     /// The quads of each variant.
     pub(super) quads: Vec<Vec<Quad>>,
 }
 
+/// A variant that has been cut.
+pub(super) struct CutVariant<'a> {
+    pub(super) variant: Variant<'a>,
+    pub(super) matches: &'a [Match],
+    pub(super) leaves: &'a [Leaf],
+    /// What a quad costs, in texels.
+    pub(super) price: f32,
+}
+
 impl Dicing {
     /// Adds the next variant, and returns its number of quads. No stored area takes more texels than `largest`.
-    pub(super) fn add(&mut self, variant: Variant, cell_table: &CellTable, leaves: Vec<Leaf>, largest: Size) -> usize {
-        let mut quads = Vec::new();
-        for Leaf { area, fill } in leaves {
+    pub(super) fn add(&mut self, CutVariant { variant, matches, leaves, price }: CutVariant, largest: Size) -> usize {
+        let (mut quads, mut repeats) = (Vec::new(), Vec::new());
+        for &Leaf { area, visible, fill } in leaves.iter().filter(|leaf| !leaf.visible.is_empty()) {
             match fill {
-                Fill::New { visible } => quads.extend(split(visible, largest).map(|area| self.store(area))),
-                Fill::Flat { colour } => quads.push(Quad { area, texture: QuadTexels::Flat { colour } }),
-                Fill::Copy { of } => {
-                    let found = cell_table.matches[of];
-                    quads.extend(self.quads[found.variant].iter().filter_map(|quad| quad.copied(area, found.shift)));
+                Fill::New => quads.extend(self.store(visible, [false; 2], largest)),
+                Fill::Stretched([true, true]) => {
+                    quads.push(Quad { area, texture: QuadTexels::Flat { colour: variant.at([area.left, area.top]) } });
                 }
+                Fill::Stretched(axes) => quads.extend(self.store(visible, axes, largest)),
+                Fill::Copy(of) => match self.quads.get(matches[of].variant) {
+                    Some(theirs) => quads.extend(copy(theirs, visible, matches[of].transform)),
+                    None => repeats.push((visible, matches[of].transform)),
+                },
             }
+        }
+
+        // A repeat that would take so many quads that storing it is cheaper is stored.
+        repeats.sort_unstable_by(|a, b| b.cmp(a));
+        while let Some(&(area, transform)) = repeats.last() {
+            let most = 2 + (area.texels() as f32 / price) as usize;
+            let drawn = repeat(area, transform, &quads, &repeats, most);
+            quads.extend(drawn.unwrap_or_else(|| self.store(variant.visible_part(area), [false; 2], largest)));
+            repeats.pop();
         }
 
         // Cuts between copies of one texture, made here or inherited, are not needed.
@@ -60,41 +90,79 @@ impl Dicing {
         self.quads.push_mut(rejoined.filter(|quad| variant.shows_anything_in(quad.area)).collect()).len()
     }
 
+    /// Adds the next variant with each of these areas stored as it is.
+    pub(super) fn add_stored(&mut self, areas: impl Iterator<Item = Area>, largest: Size) {
+        let quads = areas.flat_map(|area| self.store(area, [false; 2], largest)).collect();
+        self.quads.push(quads);
+    }
+
     /// Takes the last variant back.
     pub(super) fn undo(&mut self) {
         self.quads.pop();
-        self.stored.truncate(self.stored.partition_point(|&(owner, _)| owner < self.quads.len()));
+        self.stored.truncate(self.stored.partition_point(|stored| stored.owner < self.quads.len()));
     }
 
-    fn store(&mut self, area: Area) -> Quad {
-        self.stored.push((self.quads.len(), area));
-        Quad { area, texture: QuadTexels::Stored { index: self.stored.len() - 1, shift: [0, 0] } }
+    /// Stores the area in as few parts as fit a page each.
+    fn store(&mut self, area: Area, is_stretched: [bool; 2], largest: Size) -> Vec<Quad> {
+        let parts = |axis: usize, start: i32, end: i32, texels: u32| {
+            let joints = if is_stretched[axis] { i32::MAX / 2 } else { texels as i32 - 1 };
+            // The middle of a run is far from whatever else might bleed into it.
+            let kept = move |from: i32, to: i32| {
+                if is_stretched[axis] { (from + to) / 2..(from + to) / 2 + 1 } else { from..to }
+            };
+            (start..end)
+                .step_by(joints as usize)
+                .map(move |from| (from..end.min(from + joints), kept(from, end.min(from + joints))))
+        };
+        let mut quads = Vec::new();
+        for (rows, kept_rows) in parts(1, area.top, area.bottom, largest.height) {
+            for (columns, kept_columns) in parts(0, area.left, area.right, largest.width) {
+                let texture = QuadTexels::Stored { index: self.stored.len(), transform: Transform::default() };
+                let area = Area::new(kept_columns, kept_rows.clone());
+                self.stored.push(Stored { owner: self.quads.len(), area, is_stretched });
+                quads.push(Quad { area: Area::new(columns, rows.clone()), texture });
+            }
+        }
+        quads
     }
 
     pub(super) fn texels(&self) -> u64 {
-        self.stored.iter().map(|(_, area)| area.texels()).sum()
+        self.stored.iter().map(|stored| stored.area.texels()).sum()
     }
 }
 
-impl Quad {
-    /// What this quad draws of `area` in a variant that lies at `shift` from its own.
-    fn copied(self, area: Area, [dx, dy]: Shift) -> Option<Self> {
-        let area = self.area.shifted([-dx, -dy]).intersection(area);
-        let texture = match self.texture {
-            QuadTexels::Stored { index, shift: [x, y] } => QuadTexels::Stored { index, shift: [x + dx, y + dy] },
+/// What `theirs` draw of `area`, in a variant whose pixel `p` is their `transform(p)`.
+fn copy(theirs: &[Quad], area: Area, transform: Transform) -> impl Iterator<Item = Quad> {
+    let (wanted, back) = (transform.area(area), transform.inverse());
+    theirs.iter().filter_map(move |quad| {
+        let shared = Some(quad.area.intersection(wanted)).filter(|shared| !shared.is_empty())?;
+        let texture = match quad.texture {
+            QuadTexels::Stored { index, transform: next } => {
+                QuadTexels::Stored { index, transform: transform.then(next) }
+            }
             flat => flat,
         };
-        (!area.is_empty()).then_some(Self { area, texture })
-    }
+        Some(Quad { area: back.area(shared), texture })
+    })
 }
 
-/// The area in as few parts as fit a page each.
-fn split(area: Area, largest: Size) -> impl Iterator<Item = Area> {
-    let parts = |start: i32, end: i32, texels: u32| {
-        let joints = texels as i32 - 1;
-        (start..end).step_by(joints as usize).map(move |from| from..end.min(from + joints))
-    };
-    parts(area.top, area.bottom, largest.height).flat_map(move |rows| {
-        parts(area.left, area.right, largest.width).map(move |columns| Area::new(columns, rows.clone()))
-    })
+/// The quads for an area that copies another part of its own variant, unless they are more than `most`. That part is drawn
+/// by `quads`, or is itself among the `repeats`.
+fn repeat(
+    area: Area,
+    transform: Transform,
+    quads: &[Quad],
+    repeats: &[(Area, Transform)],
+    most: usize,
+) -> Option<Vec<Quad>> {
+    let (mut drawn, mut pending) = (Vec::new(), vec![(area, transform)]);
+    for _ in 0..4 * most {
+        let Some((area, transform)) = pending.pop() else { break };
+        drawn.extend(copy(quads, area, transform));
+        for &(other, next) in repeats {
+            let shared = transform.area(area).intersection(other);
+            pending.extend((!shared.is_empty()).then(|| (transform.inverse().area(shared), transform.then(next))));
+        }
+    }
+    (pending.is_empty() && drawn.len() <= most).then_some(drawn)
 }

@@ -1,9 +1,16 @@
 //! `--block`: the plain grid. Each block is stored with a whole pixel of its neighbours round it.
 
 use marquetry_atlas as atlas;
+use marquetry_layout::Size;
 use marquetry_pixels::{CLEAR, Rect};
 
-use super::{Figure, store::Store};
+use super::{
+    Figure,
+    area::Area,
+    assemble::Dicing,
+    store::{Store, Window},
+    variant::Variant,
+};
 use crate::model::{Piece, Sprite, fractional};
 
 /// The blocks of a grid that touch `rect`.
@@ -11,6 +18,20 @@ pub(super) fn grid(rect: Rect, side: u32) -> impl Iterator<Item = Rect> {
     let steps = move |start: u32, end: u32| (start / side..end.div_ceil(side)).map(move |step| step * side);
     steps(rect.y, rect.bottom())
         .flat_map(move |y| steps(rect.x, rect.right()).map(move |x| Rect::new(x, y, side, side)))
+}
+
+/// The plain grid for variants that are made of tiles, with blocks of so many joints a side.
+pub(super) fn plain_dicing(variants: &[Variant], side: u32, largest: Size) -> Dicing {
+    let mut dicing = Dicing::default();
+    for variant in variants {
+        let whole = variant.area();
+        let blocks =
+            grid(Rect::new(whole.left as u32, whole.top as u32, whole.width() as u32, whole.height() as u32), side);
+        let areas = blocks
+            .map(|it| Area::new(it.x as i32..it.right() as i32, it.y as i32..it.bottom() as i32).intersection(whole));
+        dicing.add_stored(areas.filter(|&area| variant.shows_anything_in(area)), largest);
+    }
+    dicing
 }
 
 pub(super) fn cut(sprite: &Sprite, figure: &Figure, side: u32, store: &mut Store) -> Vec<Piece> {
@@ -22,9 +43,9 @@ pub(super) fn cut(sprite: &Sprite, figure: &Figure, side: u32, store: &mut Store
     let pieces = grid(fringed, side).filter_map(|block| {
         let block = block.intersection(canvas);
         let corner = [block.x as i32 - x as i32, block.y as i32 - y as i32];
-        let window = figure.window(corner, [block.width + 2, block.height + 2]);
+        let window = Window { picture: &figure.picture, corner, size: [block.width + 2, block.height + 2] };
         let part = atlas::Rect::new(1.0, 1.0, block.width as f32, block.height as f32);
-        let visible = window.bare.iter().any(|(_, image)| image.pixels().iter().any(|&pixel| pixel != CLEAR));
+        let visible = window.bare().iter().any(|(_, image)| image.pixels().iter().any(|&pixel| pixel != CLEAR));
         visible.then(|| Piece::upright(fractional(block), store.add(window), part))
     });
     pieces.collect()

@@ -1,68 +1,69 @@
 //! Finds the price of a quad at which the dicing just keeps to the budget of quads.
 
-use marquetry_layout::{Effort, Size};
+use marquetry_layout::Effort;
 
-use super::{assemble::Dicing, dicer::Dicer, variant::Variant};
+use super::{
+    assemble::Dicing,
+    dicer::Dicer,
+    price::{TOP_RUNG, height_of},
+};
 
-/// A quad's vertices take as much memory as this many texels, so one that saves fewer is never worth having.
-const LEAST_PRICE: f32 = 12.0;
-/// More than any picture's texels: nothing is cut at this price.
-const GREATEST_PRICE: f32 = 1e10;
+/// The quads fall to about a half over so many rungs.
+const RUNGS_A_HALVING: f32 = 6.0;
+/// A variant's price is at one of two rungs, so a mix of those takes no further search. So many mixes are tried.
+const MIXES: usize = 5;
 
-/// The dicing with the fewest texels that was found within a mean of `quads` a sprite. If pages are so small that
-/// there is none, the one with the fewest quads.
-pub(super) fn dice_within(variants: &[Variant], quads: u32, largest: Size, effort: Effort) -> Dicing {
-    let mut dicer = Dicer::new(variants, largest, effort);
-    let budget = variants.iter().map(|variant| u64::from(variant.sprites)).sum::<u64>() * u64::from(quads);
-    let (close_enough, tries) = match effort {
-        Effort::Fast => (0.8, 3),
-        Effort::Best => (0.98, 6),
-        _ => (0.94, 4),
+/// The dicing with the fewest texels that was found within the plan's mean of quads a sprite. If pages are so small that
+/// there is none, the one with the fewest quads. `count` gives the quads that all sprites take.
+pub(super) fn dice_within(mut dicer: Dicer, count: impl Fn(&Dicing) -> u64) -> Dicing {
+    let (quads, lowest) = (dicer.plan.quads as f32, height_of(dicer.plan.least_price) as i32);
+    let budget =
+        dicer.variants.iter().map(|variant| u64::from(variant.sprites)).sum::<u64>() * u64::from(dicer.plan.quads);
+    // How many rungs may lie between the dicings on either side of the budget.
+    let close_enough = match dicer.plan.effort {
+        Effort::Fast => 6,
+        Effort::Best => 1,
+        _ => 3,
     };
 
-    // A first dicing, at a price that is usually near, shows who uses what.
-    let mut price = (5e4 / (quads as f32 * (quads as f32).sqrt())).max(LEAST_PRICE);
-    let mut best = dicer.at(price);
-    dicer.learn_users(&best);
-    let rank = |dicing: &Dicing| (dicer.quads(dicing).max(budget), dicing.texels());
-
-    let mut bracket = Bracket::default();
-    for tried in 1.. {
-        let dicing = dicer.at(price);
-        let spent = dicer.quads(&dicing) as f32 / budget as f32;
-        if rank(&dicing) < rank(&best) {
-            best = dicing;
+    // This price is usually near.
+    let mut rung = (height_of(5e4 / (quads * quads.sqrt())) as i32).max(lowest);
+    let mut best = dicer.learn_users(rung);
+    let mut spend = |rungs: [i32; 2], share: f32| {
+        let (dicing, rank) = (dicer.at(rungs, share), |dicing: &Dicing| (count(dicing).max(budget), dicing.texels()));
+        let spent = count(&dicing) as f32 / budget as f32;
+        if best.as_ref().is_none_or(|best| rank(&dicing) < rank(best)) {
+            best = Some(dicing);
         }
-        let next = bracket.narrow(price, spent, f32::midpoint(close_enough, 1.0));
-        if (close_enough..=1.0).contains(&spent) || next == price || tried >= tries && dicer.quads(&best) <= budget {
-            break;
-        }
-        // Past the planned tries, hurry to any price that fits.
-        price = if tried < tries { next } else { (next.max(price) * 2.0).min(GREATEST_PRICE) };
-    }
-    best
-}
+        spent
+    };
 
-/// The nearest prices so far on either side of the budget, each with the share of the budget that it spent.
-/// It uses no logarithm or power, since those round differently from one system to the next.
-#[derive(Default)]
-struct Bracket {
-    over: Option<(f32, f32)>,
-    within: Option<(f32, f32)>,
-}
-
-impl Bracket {
-    /// Takes a result, and gives the price that should spend the share `aim`.
-    fn narrow(&mut self, price: f32, spent: f32, aim: f32) -> f32 {
-        *(if spent > 1.0 { &mut self.over } else { &mut self.within }) = Some((price, spent));
-        // The reciprocal of the quads is close to linear in the price's square root.
-        let root = match (self.over, self.within) {
+    // The nearest rungs so far on either side of the budget, each with the height of the share that it spent.
+    let (mut over, mut within) = (None::<(i32, f32)>, None::<(i32, f32)>);
+    for tried in 0.. {
+        let spent = spend([rung; 2], 0.0);
+        let excess = (height_of(1024.0 * spent) - height_of(1024.0)) / 3.0;
+        *(if spent > 1.0 { &mut over } else { &mut within }) = Some((rung, excess));
+        rung = match (over, within) {
+            (Some((low, _)), Some((high, _))) if high - low <= close_enough => break,
             (Some((low, over)), Some((high, within))) => {
-                let along = (aim.recip() - over.recip()) / (within.recip() - over.recip());
-                low.sqrt() + (high.sqrt() - low.sqrt()) * along.clamp(0.1, 0.9)
+                (low + ((high - low) as f32 * over / (over - within).max(1e-6)).round() as i32).clamp(low + 1, high - 1)
             }
-            _ => price.sqrt() * spent / aim,
+            (Some((low, _)), None) if low < TOP_RUNG => {
+                (low + (1 << tried).max((excess * RUNGS_A_HALVING).ceil() as i32)).min(TOP_RUNG)
+            }
+            (None, Some((high, _))) if high > lowest => {
+                (high - (1 << tried).max((-excess * RUNGS_A_HALVING).ceil() as i32)).max(lowest)
+            }
+            _ => break,
         };
-        (root * root).clamp(LEAST_PRICE, GREATEST_PRICE)
     }
+    if let (Some((low, _)), Some((high, _))) = (over, within) {
+        let mut shares = [0.0, 1.0];
+        for _ in 0..MIXES {
+            let share = f32::midpoint(shares[0], shares[1]);
+            shares[usize::from(spend([low, high], share) <= 1.0)] = share;
+        }
+    }
+    best.unwrap_or_default()
 }

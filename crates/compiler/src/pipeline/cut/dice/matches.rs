@@ -1,109 +1,134 @@
-//! Finds which earlier variants a variant may copy from, and at which shift.
+//! Finds what a variant may copy from: earlier variants and itself, each through some transform.
 //!
-//! *Anchors* are small blocks chosen by their content, so a shifted copy has the same ones. Each anchor votes for
-//! the places where it was seen before.
+//! Each [anchor](super::anchors) votes for the places where it was seen before, and a chunk that was seen before votes
+//! for all of its anchors at once.
 
-use std::{cmp::Reverse, hash::BuildHasher};
+use std::cmp::Reverse;
 
-use foldhash::{HashMap, fast::FixedState};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{
-    area::Shift,
-    variant::{Variant, value},
-};
+use super::{anchors::Anchors, area::Area, transform::Transform, variant::Variant};
+use crate::model::Orientation;
 
-/// A set of matches is the bits of a `u32`.
-pub(super) const MAX_MATCHES: usize = 32;
-const ANCHOR_SIDE: usize = 6;
-/// Enough to find a moved mouth, and few enough that a hundred large variants stay small in memory.
-const ANCHORS_PER_VARIANT: u32 = 1 << 14;
-const LEAST_RARITY: u32 = 32;
+/// A set of matches is some bits of a `u32`.
+pub(super) const MAX_MATCHES: usize = 30;
 /// The variants just before, unshifted, are tried with no vote: a change may be too small to hold an anchor.
 const NEIGHBOURS: usize = 6;
+/// A guess is tried at so many pixels across and down.
+const PROBES: i32 = 12;
 
-/// Our joint `j` may equal joint `j + shift` of `variant`.
+/// Our pixel `p` may equal pixel `transform(p)` of `variant`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Match {
     pub(super) variant: usize,
-    pub(super) shift: Shift,
+    pub(super) transform: Transform,
 }
 
-struct Anchor {
-    hash: u64,
-    at: [i32; 2],
+/// Where a block or a chunk was seen, and the orientation in which it is known.
+#[derive(Clone, Copy, PartialEq)]
+struct Sighting {
+    variant: usize,
+    area: Area,
+    orientation: Orientation,
 }
 
-/// The matches of each variant, the most promising first.
-pub(super) fn find(variants: &[Variant]) -> Vec<Vec<Match>> {
-    let anchors: Vec<Vec<Anchor>> = variants.par_iter().map(|&variant| anchors(variant)).collect();
-    // The first sighting is where the block is stored, and the latest is likeliest to share more round it.
-    let mut sightings: HashMap<u64, [(usize, [i32; 2]); 2]> = HashMap::default();
-    let mut elected = Vec::new();
-    for (index, anchors) in anchors.iter().enumerate() {
-        let mut votes = Vec::new();
-        for (voter, &Anchor { hash, at }) in anchors.iter().enumerate() {
-            let [first, latest] = sightings.entry(hash).or_insert([(index, at); 2]);
-            let earlier = [Some(*first), (latest != first).then_some(*latest)].into_iter().flatten();
-            for (variant, [x, y]) in earlier.filter(|&(variant, _)| variant != index) {
-                votes.push((Match { variant, shift: [x - at[0], y - at[1]] }, voter));
-            }
-            *latest = (index, at);
-        }
-        let mut matches = elect(votes, anchors.len());
-        for variant in (0..index).rev().take(NEIGHBOURS) {
-            let unshifted = Match { variant, shift: [0, 0] };
-            if !matches.contains(&unshifted) {
-                matches.push(unshifted);
-            }
-        }
-        elected.push(matches);
-    }
-    elected
-}
+/// The first sighting is where something is stored, and the latest is likeliest to share more round it.
+type Sightings<K> = HashMap<K, [Sighting; 2]>;
 
-/// Takes matches by their votes, as long as they bring anchors that no match so far has.
-fn elect(mut votes: Vec<(Match, usize)>, voters: usize) -> Vec<Match> {
-    votes.par_sort_unstable();
-    let mut ballots: Vec<_> = votes.chunk_by(|a, b| a.0 == b.0).collect();
-    ballots.sort_by_key(|ballot| Reverse(ballot.len()));
-
-    let (mut served, mut matches) = (vec![false; voters], Vec::new());
-    for ballot in ballots {
-        let gained = ballot.iter().filter(|&&(_, voter)| !served[voter]).count();
-        let needed = if ballot[0].0.shift == [0, 0] { 1 } else { 3 };
-        if gained >= needed && matches.len() < MAX_MATCHES - NEIGHBOURS {
-            ballot.iter().for_each(|&(_, voter)| served[voter] = true);
-            matches.push(ballot[0].0);
-        }
-    }
-    matches
-}
-
-fn anchors(Variant { image, origin, .. }: Variant) -> Vec<Anchor> {
-    // Powers of two, so that the anchors of a large variant are among those of a small one.
-    let rarity = (image.width() * image.height() / ANCHORS_PER_VARIANT).max(LEAST_RARITY).next_power_of_two();
-    let threshold = u32::MAX / rarity;
-    let mut anchors = Vec::new();
-    for y in 0..(image.height() + 1).saturating_sub(ANCHOR_SIDE as u32) {
-        let rows: [_; ANCHOR_SIDE] = std::array::from_fn(|row| image.row(y + row as u32));
-        let blocks = rows[2].windows(ANCHOR_SIDE).zip(rows[3].windows(ANCHOR_SIDE));
-        for (x, (upper, lower)) in blocks.enumerate() {
-            let [here, right, below] = [&upper[2], &upper[3], &lower[2]].map(value);
-            let mixed = here ^ right.rotate_left(7) ^ below.rotate_left(13) ^ value(&lower[5]).rotate_left(21);
-            // Flat colour and straight edges would match at any shift.
-            if (mixed ^ value(&upper[0]).rotate_left(27)).wrapping_mul(0x9E37_79B1) < threshold
-                && here != right
-                && here != below
-            {
-                let hash = FixedState::default().hash_one(rows.map(|row| row[x..x + ANCHOR_SIDE].as_flattened()));
-                anchors.push(Anchor { hash, at: [origin[0] + x as i32, origin[1] + y as i32] });
+/// The matches of each variant, the most promising first. `parents` has the earlier variant that each is most like.
+pub(super) fn find(
+    variants: &[Variant],
+    parents: &[Option<usize>],
+    anchors: &Anchors,
+    may_turn: bool,
+) -> Vec<Vec<Match>> {
+    let (mut chunks, mut blocks) = (Sightings::default(), Sightings::default());
+    let ballots = variants.iter().enumerate().map(|(index, &variant)| {
+        let mut ballot = Ballot::default();
+        for (square, chunk, anchors) in anchors.in_variant(variant) {
+            let here = Sighting { variant: index, area: square, orientation: Orientation::default() };
+            if !ballot.vote(chunks.entry(chunk).or_insert([here; 2]), here, anchors.len()) {
+                for anchor in anchors {
+                    let here = Sighting { variant: index, area: anchor.area(square), orientation: anchor.orientation };
+                    ballot.vote(blocks.entry(anchor.hash).or_insert([here; 2]), here, 1);
+                }
             }
         }
-        // A pattern that repeats an anchor everywhere has told all that it can.
-        if anchors.len() > 4 * ANCHORS_PER_VARIANT as usize {
-            break;
+        ballot.elect()
+    });
+    let elected: Vec<Vec<Match>> = ballots.collect();
+
+    let with_guesses = elected.into_par_iter().zip(parents).enumerate().map(|(index, (mut matches, parent))| {
+        let unshifted = |variant| Match { variant, transform: Transform::default() };
+        let whole = variants[index].area();
+        let turns =
+            Orientation::all().skip(1).filter(|it| may_turn && (it.turns % 2 == 0 || whole.width() == whole.height()));
+        let symmetries = turns.map(|it| Match { variant: index, transform: Transform::between(whole, whole, it) });
+        for guess in parent.iter().copied().chain((0..index).rev().take(NEIGHBOURS)).map(unshifted).chain(symmetries) {
+            if matches.len() < MAX_MATCHES && !matches.contains(&guess) && is_plausible(variants, index, guess) {
+                matches.push(guess);
+            }
         }
+        matches
+    });
+    with_guesses.collect()
+}
+
+#[derive(Default)]
+struct Ballot {
+    /// Each match, and the index of who voted for it.
+    votes: Vec<(Match, usize)>,
+    /// By voter.
+    weights: Vec<usize>,
+}
+
+impl Ballot {
+    /// Returns whether there was anything to vote for.
+    fn vote(&mut self, [first, latest]: &mut [Sighting; 2], here: Sighting, weight: usize) -> bool {
+        let is_known = *first != here;
+        for there in [Some(*first), (latest != first).then_some(*latest)].into_iter().flatten().filter(|_| is_known) {
+            let transform =
+                Transform::between(here.area, there.area, here.orientation.then(there.orientation.inverse()));
+            let is_backwards = there.variant == here.variant && !transform.leads_back(here.area);
+            let transform = if is_backwards { transform.inverse() } else { transform };
+            self.votes.push((Match { variant: there.variant, transform }, self.weights.len()));
+        }
+        self.weights.extend(is_known.then_some(weight));
+        *latest = here;
+        is_known
     }
-    anchors
+
+    /// Takes matches by their votes, as long as they bring anchors that no match so far has.
+    fn elect(mut self) -> Vec<Match> {
+        self.votes.sort_unstable();
+        let weight =
+            |votes: &[(Match, usize)], weights: &[usize]| votes.iter().map(|&(_, it)| weights[it]).sum::<usize>();
+        let mut candidates: Vec<_> = self.votes.chunk_by(|a, b| a.0 == b.0).collect();
+        candidates.sort_by_cached_key(|votes| Reverse(weight(votes, &self.weights)));
+
+        let mut matches = Vec::new();
+        for votes in candidates {
+            let needed = if votes[0].0.transform == Transform::default() { 1 } else { 3 };
+            if weight(votes, &self.weights) >= needed && matches.len() < MAX_MATCHES - NEIGHBOURS {
+                votes.iter().for_each(|&(_, voter)| self.weights[voter] = 0);
+                matches.push(votes[0].0);
+            }
+        }
+        matches
+    }
+}
+
+/// Whether a fair share of the variant's visible pixels equal the match's.
+fn is_plausible(variants: &[Variant], index: usize, guess: Match) -> bool {
+    let (ours, theirs, whole) = (variants[index], variants[guess.variant], variants[index].area());
+    let along = |start: i32, length: i32, probe: i32| start + (2 * probe + 1) * length / (2 * PROBES);
+    let probes = (0..PROBES * PROBES)
+        .map(|at| [along(whole.left, whole.width(), at % PROBES), along(whole.top, whole.height(), at / PROBES)]);
+    let (mut visible, mut equal) = (0, 0);
+    for (probe, own) in probes.map(|probe| (probe, ours.at(probe))).filter(|&(_, own)| own != 0) {
+        visible += 1;
+        equal += u32::from(own == theirs.at(guess.transform.point(probe)));
+    }
+    4 * equal >= visible.max(1)
 }

@@ -4,7 +4,14 @@
 //! *joint* here, and cuts run between joints, that is through pixel centres. A piece of w x h joints is stored as its
 //! (w+1)(h+1) pixels and never samples anything else, so it is exact, and patches need no gap. Joint `x, y` has the
 //! canvas's point `x, y` at its middle.
+//!
+//! [`anchors`] give the [`order`] of the variants and their [`matches`]. For each variant, [`guillotine`] cuts its
+//! [`cell_table`] into leaves, which [`slide`] fits to the pixel and [`assemble`] makes into quads. The [`dicer`] does
+//! that for all variants at one [`price`] of a quad, and [`budget`] finds the price.
+//!
+//! For block formats and mip levels, [`tiled`] does the same with whole cells of the page's grid in place of pixels.
 
+mod anchors;
 mod area;
 mod assemble;
 mod axis;
@@ -12,54 +19,47 @@ mod blocks;
 mod budget;
 mod cell_table;
 mod dicer;
+mod figure;
 mod guillotine;
+mod leaf;
 mod matches;
+mod order;
+mod price;
+mod slide;
 mod snap;
 mod stacks;
 mod store;
+mod tiled;
+mod tiles;
+mod transform;
 mod variant;
 
-use std::{collections::HashMap, sync::Arc};
-
 use area::Area;
-use assemble::{Dicing, Quad, QuadTexels};
+use assemble::{Dicing, Quad, QuadTexels, Stored};
+use dicer::Dicer;
+use figure::{Figure, Figures};
+pub(crate) use leaf::Leaf;
 use marquetry_atlas as atlas;
 use marquetry_layout::Size;
-use marquetry_pixels::{Image, Rect};
+use matches::Match;
 pub(crate) use snap::color_distance;
-use stacks::Stacks;
-use store::{Store, Window};
+use store::Store;
 use variant::Variant;
 
 use crate::{
-    model::{Cut, Error, Picture, Piece, Sprite},
+    model::{Cut, Digest, Error, PageLimit, Piece, Progress, Sprite},
     plan::DicePlan,
 };
 
-/// A distinct picture with its fringe, and where the first sprite that shows it has it.
-struct Figure {
-    picture: Arc<Picture>,
-    origin: [u32; 2],
-    sprites: u32,
-}
-
-impl Figure {
-    fn rect(&self) -> Rect {
-        Rect { x: self.origin[0], y: self.origin[1], ..self.picture.rect() }
+/// Runs the search for each variant's cuts, which the caller may answer from memory.
+pub(crate) trait Searcher: Sync {
+    /// What `search` gives. `input` is a digest of all that it depends on.
+    fn leaves(&self, _input: Digest, search: &dyn Fn() -> Vec<Leaf>) -> Vec<Leaf> {
+        search()
     }
 
-    fn local(&self, rect: Rect) -> Rect {
-        Rect { x: rect.x - self.origin[0], y: rect.y - self.origin[1], ..rect }
-    }
-
-    fn window(&self, corner: [i32; 2], size: [u32; 2]) -> Window<'_> {
-        Window { bare: self.picture.each(|_, image| store::crop(image, corner, size)), picture: &self.picture, corner }
-    }
-
-    /// The pixels that these joints depend on.
-    fn window_of(&self, area: Area) -> Window<'_> {
-        let corner = [area.left - self.origin[0] as i32, area.top - self.origin[1] as i32];
-        self.window(corner, [area.width() as u32 + 1, area.height() as u32 + 1])
+    fn progress(&self) -> &dyn Progress {
+        &()
     }
 }
 
@@ -68,44 +68,42 @@ pub(super) fn cut(
     sprites: &mut [&mut Sprite],
     plan: &DicePlan,
     extrude: u32,
-    page: Size,
+    PageLimit { size: page, rotate }: PageLimit,
+    searcher: &dyn Searcher,
     cut: &mut Cut,
 ) -> Result<(), Error> {
-    let (mut figures, shown) = take_figures(sprites);
+    let mut figures = Figures::take(sprites);
     if plan.tolerance > 0 {
-        snap::snap(&mut figures, plan.tolerance);
+        snap::snap(&mut figures.list, plan.tolerance);
+    }
+    if plan.grid.side > 1 {
+        return tiled::cut(sprites, figures, plan, extrude, page, searcher, cut);
     }
 
     // Any sprite may come to share any patch.
-    let upright = shown.iter().any(|&(sprite, _)| sprites[sprite].upright);
+    let upright = figures.shown.iter().any(|&(sprite, _)| sprites[sprite].upright);
     let mut store = Store::new(&mut cut.patches, extrude, plan.bleed, upright);
     let [width, height] = [page.width, page.height].map(|side| side.saturating_sub(2 * store.ring));
     if width.min(height) < plan.block.map_or(2, |side| side.saturating_add(2)) {
-        return Err(Error::of_flags(
-            &["max-size"],
-            format!("a page of {page} is too small for a diced piece; raise --max-size"),
-        ));
+        return Err(too_small(page));
     }
     if let Some(side) = plan.block {
-        for (sprite, figure) in shown {
-            cut.pieces[sprite] = blocks::cut(sprites[sprite], &figures[figure], side, &mut store);
+        for (sprite, figure) in figures.shown {
+            cut.pieces[sprite] = blocks::cut(sprites[sprite], &figures.list[figure], side, &mut store);
         }
         return Ok(());
     }
 
-    let dicing = search(&figures, plan, Size::new(width, height));
-    let patches: Vec<usize> =
-        dicing.stored.iter().map(|&(owner, area)| store.add(figures[owner].window_of(area))).collect();
-    for (sprite, index) in shown {
-        let (figure, quads) = (&figures[index], dicing.quads[index].iter());
+    let matches = figures.sort_and_match(rotate && !upright);
+    let dicing = search(&figures.list, matches, plan, Size::new(width, height), searcher);
+    let patches = store.add_all(dicing.stored.iter().map(|it| figures.list[it.owner].window_of(it.area)).collect());
+    for (sprite, index) in figures.shown {
+        let (figure, quads) = (&figures.list[index], dicing.quads[index].iter());
         let pieces = quads.map(|&quad| {
+            let Area { left, top, .. } = quad.area;
             let patch = match quad.texture {
                 QuadTexels::Stored { index, .. } => patches[index],
-                QuadTexels::Flat { .. } => store.add(figure.window_of(Area {
-                    right: quad.area.left + 1,
-                    bottom: quad.area.top + 1,
-                    ..quad.area
-                })),
+                QuadTexels::Flat { .. } => store.add(figure.window_of(Area::new(left..left + 1, top..top + 1))),
             };
             piece(quad, patch, &dicing, figure, sprites[sprite])
         });
@@ -114,32 +112,27 @@ pub(super) fn cut(
     Ok(())
 }
 
-fn search(figures: &[Figure], plan: &DicePlan, largest: Size) -> Dicing {
-    let has_maps = figures.iter().any(|figure| !figure.picture.further.is_empty());
-    let mut stacks = Stacks::default();
-    let numbered: Vec<Image> =
-        figures.iter().filter(|_| has_maps).map(|figure| stacks.number(&figure.picture)).collect();
-    let variants = figures.iter().enumerate().map(|(index, figure)| Variant {
-        image: numbered.get(index).unwrap_or(&figure.picture.color),
-        origin: figure.origin.map(|at| at as i32),
-        sprites: figure.sprites,
-    });
-    budget::dice_within(&variants.collect::<Vec<_>>(), plan.quads, largest, plan.effort)
+fn too_small(page: Size) -> Error {
+    Error::of_flags(&["max-size"], format!("a page of {page} is too small for a diced piece; raise --max-size"))
 }
 
-/// The distinct pictures, and the index of each diced sprite with that of its picture.
-fn take_figures(sprites: &mut [&mut Sprite]) -> (Vec<Figure>, Vec<(usize, usize)>) {
-    let (mut figures, mut shown, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-    for (index, sprite) in sprites.iter_mut().enumerate().filter(|(_, sprite)| sprite.fringed) {
-        let Some(picture) = sprite.picture.take() else { continue };
-        let figure = *known.entry(picture.identity()).or_insert(figures.len());
-        if figure == figures.len() {
-            figures.push(Figure { picture: picture.load(), origin: [sprite.kept.x, sprite.kept.y], sprites: 0 });
-        }
-        figures[figure].sprites += 1;
-        shown.push((index, figure));
-    }
-    (figures, shown)
+fn search(
+    figures: &[Figure],
+    matches: Vec<Vec<Match>>,
+    plan: &DicePlan,
+    largest: Size,
+    searcher: &dyn Searcher,
+) -> Dicing {
+    let numbered = stacks::numbered(figures);
+    let variants = figures.iter().enumerate().map(|(index, figure)| match numbered.get(index) {
+        Some(picture) => Variant { picture, ..figure.variant() },
+        None => figure.variant(),
+    });
+    let variants: Vec<Variant> = variants.collect();
+    let count = |dicing: &Dicing| {
+        variants.iter().zip(&dicing.quads).map(|(variant, quads)| u64::from(variant.sprites) * quads.len() as u64).sum()
+    };
+    budget::dice_within(Dicer::new(&variants, matches, largest, plan, searcher), count)
 }
 
 /// The quad on this sprite's canvas. The outermost joints reach half a pixel beyond it, and are clipped.
@@ -150,13 +143,17 @@ fn piece(quad: Quad, patch: usize, dicing: &Dicing, figure: &Figure, sprite: &Sp
     let [top, bottom] = [area.top, area.bottom].map(|y| (y as f32 - 0.5).clamp(0.0, sprite.size.height as f32));
     let canvas = atlas::Rect::new(left, top, right - left, bottom - top);
 
-    let part = match quad.texture {
-        QuadTexels::Flat { .. } => atlas::Rect::new(0.5, 0.5, 1.0, 1.0),
-        QuadTexels::Stored { index, shift } => {
-            let (_, stored) = dicing.stored[index];
-            let [dx, dy] = [shift[0] - moved[0] - stored.left + 1, shift[1] - moved[1] - stored.top + 1];
-            atlas::Rect { x: left + dx as f32, y: top + dy as f32, ..canvas }
-        }
+    let QuadTexels::Stored { index, transform } = quad.texture else {
+        return Piece::upright(canvas, patch, atlas::Rect::new(0.5, 0.5, 1.0, 1.0));
     };
-    Piece::upright(canvas, patch, part)
+    // The centre of the figure's pixel `x` lies at `x - 0.5` on its canvas, and that of a patch's first pixel at 0.5.
+    let Stored { area: stored, is_stretched, .. } = dicing.stored[index];
+    let on_figure = atlas::Rect { x: left + 0.5 - moved[0] as f32, y: top + 0.5 - moved[1] as f32, ..canvas };
+    let turned = transform.orientation.rect(on_figure, [0.0; 2]);
+    let spans = [(turned.x, turned.width, stored.left), (turned.y, turned.height, stored.top)];
+    let [(x, width), (y, height)] = [0, 1].map(|axis| match spans[axis] {
+        _ if is_stretched[axis] => (0.5, 1.0),
+        (start, length, first) => (start + (transform.shift[axis] - first) as f32 + 0.5, length),
+    });
+    Piece { canvas, patch, part: atlas::Rect::new(x, y, width, height), orientation: transform.orientation }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use marquetry_pixels::{Image, Rect, Rgba};
 
 use super::Figure;
+use crate::model::{ChunkPool, Picture};
 
 const BLOCK: u32 = 8;
 /// How many versions of one block are remembered, which keeps the time linear in the variants.
@@ -24,34 +25,45 @@ pub(crate) fn color_distance(a: Rgba, b: Rgba) -> u8 {
 /// Replaces each block by the first version of it, at the same place in an earlier picture, that is near enough.
 /// Versions are always original pixels, so errors do not add up.
 pub(super) fn snap(figures: &mut [Figure], tolerance: u8) {
-    let mut versions: HashMap<[u32; 2], Vec<(usize, Rect)>> = HashMap::default();
-    for index in 0..figures.len() {
-        let (earlier, [figure, ..]) = figures.split_at_mut(index) else { break };
-        for block in super::blocks::grid(figure.rect(), BLOCK) {
-            let block = block.intersection(figure.rect());
-            let known = versions.entry([block.x / BLOCK, block.y / BLOCK]).or_default();
-            let covering = known.iter().filter(|(_, whole)| whole.intersection(block) == block);
-            if let Some(other) =
-                covering.map(|&(other, _)| &earlier[other]).find(|other| near(figure, other, block, tolerance))
-            {
-                let ours = figure.local(block);
-                for (image, (_, theirs)) in Arc::make_mut(&mut figure.picture).values_mut().zip(other.picture.iter()) {
-                    image.copy_from(ours.x, ours.y, theirs, other.local(block));
+    let (mut versions, pool) = (HashMap::<[u32; 2], Vec<Version>>::default(), ChunkPool::default());
+    for figure in figures {
+        let (mut picture, whole) = (figure.picture.whole(), figure.rect());
+        for block in super::blocks::grid(whole, BLOCK).map(|block| block.intersection(whole)) {
+            let (ours, known) = (within(block, whole), versions.entry([block.x / BLOCK, block.y / BLOCK]).or_default());
+            let mut covering = known.iter().filter(|version| version.rect.intersection(block) == block);
+            match covering.find(|it| near(&picture, ours, &it.picture, within(block, it.rect), tolerance)) {
+                Some(version) => {
+                    for (image, (_, theirs)) in picture.values_mut().zip(version.picture.iter()) {
+                        image.copy_from(ours.x, ours.y, theirs, within(block, version.rect));
+                    }
                 }
-            } else {
-                if known.len() == VERSIONS {
-                    known.remove(VERSIONS / 2);
+                None => {
+                    if known.len() == VERSIONS {
+                        known.remove(VERSIONS / 2);
+                    }
+                    known.push(Version { rect: block, picture: picture.each(|_, image| image.crop(ours)) });
                 }
-                known.push((index, block));
             }
         }
+        figure.picture = Arc::new(pool.chunked(&picture, figure.origin));
     }
 }
 
-fn near(a: &Figure, b: &Figure, block: Rect, tolerance: u8) -> bool {
-    a.picture.further.keys().eq(b.picture.further.keys())
-        && a.picture.iter().zip(b.picture.iter()).all(|((_, ours), (_, theirs))| {
-            let mut pairs = pixels(ours, a.local(block)).zip(pixels(theirs, b.local(block)));
+/// What one picture has of a block.
+struct Version {
+    rect: Rect,
+    picture: Picture,
+}
+
+/// `inner` as measured from the corner of `outer`.
+fn within(inner: Rect, outer: Rect) -> Rect {
+    Rect { x: inner.x - outer.x, y: inner.y - outer.y, ..inner }
+}
+
+fn near(a: &Picture, part_of_a: Rect, b: &Picture, part_of_b: Rect, tolerance: u8) -> bool {
+    a.further.keys().eq(b.further.keys())
+        && a.iter().zip(b.iter()).all(|((_, ours), (_, theirs))| {
+            let mut pairs = pixels(ours, part_of_a).zip(pixels(theirs, part_of_b));
             pairs.all(|(&ours, &theirs)| ours == theirs || color_distance(ours, theirs) <= tolerance)
         })
 }

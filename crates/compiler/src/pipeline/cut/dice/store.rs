@@ -1,39 +1,48 @@
 //! The patches of a diced atlas, each stored once.
 
 use foldhash::HashMap;
-use marquetry_pixels::{Image, Rect};
+use marquetry_pixels::Rect;
+use rayon::prelude::*;
 
-use crate::model::{BLEED_REACH, Patch, Picture, bleeds};
+use crate::model::{BLEED_REACH, ChunkedPicture, Digest, Patch, Picture, bleeds, digest};
 
 /// A part of a picture.
+#[derive(Clone, Copy)]
 pub(super) struct Window<'a> {
-    pub(super) bare: Picture,
-    pub(super) picture: &'a Picture,
+    pub(super) picture: &'a ChunkedPicture,
     pub(super) corner: [i32; 2],
+    pub(super) size: [u32; 2],
 }
 
-/// A copy of a part of the image, which is clear where it leaves it on any side.
-pub(super) fn crop(image: &Image, [x, y]: [i32; 2], [width, height]: [u32; 2]) -> Image {
-    let mut part = Image::new(width, height);
-    let from = Rect::new(x.max(0) as u32, y.max(0) as u32, width, height);
-    part.copy_from((-x).max(0) as u32, (-y).max(0) as u32, image, from);
-    part
-}
+impl Window<'_> {
+    pub(super) fn bare(self) -> Picture {
+        self.picture.crop(self.corner, self.size)
+    }
 
-/// Bled from the picture round it and not on the page, so that both sides of a cut get one colour.
-fn bled_crop(image: &Image, corner: [i32; 2], size: [u32; 2]) -> Image {
-    let mut wider = crop(image, corner.map(|at| at - BLEED_REACH as i32), size.map(|side| side + 2 * BLEED_REACH));
-    wider.bleed(BLEED_REACH);
-    crop(&wider, [BLEED_REACH as i32; 2], size)
+    /// Bled from the picture round it and not on the page, so that both sides of a cut get one colour.
+    fn bled(self, mut bare: Picture) -> Picture {
+        let maps: Vec<String> = bare.iter().map(|(map, _)| map.into()).collect();
+        for (map, image) in maps.iter().zip(bare.values_mut()) {
+            if bleeds(map) && image.pixels().iter().any(|pixel| pixel[3] == 0) {
+                let (corner, size) =
+                    (self.corner.map(|at| at - BLEED_REACH as i32), self.size.map(|it| it + 2 * BLEED_REACH));
+                let mut wider = self.picture.crop_map(map, corner, size);
+                wider.bleed(BLEED_REACH);
+                *image = wider.crop(Rect::new(BLEED_REACH, BLEED_REACH, self.size[0], self.size[1]));
+            }
+        }
+        bare
+    }
 }
 
 pub(super) struct Store<'a> {
-    pub(super) patches: &'a mut Vec<Patch>,
+    patches: &'a mut Vec<Patch>,
     /// Extrusion beyond the first texel, which is the picture's own next pixel.
     pub(super) ring: u32,
     bleed: bool,
     upright: bool,
-    known: HashMap<Picture, usize>,
+    /// The index of each patch, by the digest of its pixels before they were bled.
+    known: HashMap<Digest, usize>,
 }
 
 impl<'a> Store<'a> {
@@ -42,16 +51,26 @@ impl<'a> Store<'a> {
     }
 
     /// The index of the window's patch.
-    pub(super) fn add(&mut self, Window { bare, picture, corner }: Window) -> usize {
-        *self.known.entry(bare).or_insert_with_key(|bare| {
-            let bled = bare.each(|map, bare| match picture.get(map) {
-                Some(whole) if self.bleed && bleeds(map) && bare.pixels().iter().any(|pixel| pixel[3] == 0) => {
-                    bled_crop(whole, corner, [bare.width(), bare.height()])
-                }
-                _ => bare.clone(),
-            });
+    pub(super) fn add(&mut self, window: Window) -> usize {
+        let bare = window.bare();
+        let (key, bleed) = (digest(&bare), self.bleed);
+        self.insert(key, || if bleed { window.bled(bare) } else { bare })
+    }
+
+    /// [`add`](Self::add) for many windows, on all cores.
+    pub(super) fn add_all(&mut self, windows: Vec<Window>) -> Vec<usize> {
+        let bleed = self.bleed;
+        let pictures = windows.into_par_iter().map(|window| {
+            let bare = window.bare();
+            (digest(&bare), if bleed { window.bled(bare) } else { bare })
+        });
+        pictures.collect::<Vec<_>>().into_iter().map(|(key, picture)| self.insert(key, || picture)).collect()
+    }
+
+    fn insert(&mut self, key: Digest, picture: impl FnOnce() -> Picture) -> usize {
+        *self.known.entry(key).or_insert_with(|| {
             self.patches.push(Patch {
-                picture: bled.into(),
+                picture: picture().into(),
                 ring: self.ring,
                 extruded: [true; 4],
                 upright: self.upright,

@@ -1,18 +1,27 @@
-use std::ops::Range;
+use std::borrow::Cow;
 
 use marquetry_pixels::{Image, Rgba};
 
-use super::area::{Area, Shift};
+use super::{
+    area::{Area, Shift},
+    transform::Transform,
+};
+use crate::model::{CHUNK_SIDE, COLOR, Chunk, ChunkedPicture};
 
 /// A distinct picture with its fringe, on the grid of joints. Joint `x, y` depends on the pixels at `x..=x + 1` and
-/// `y..=y + 1`, and is visible if any of them is.
+/// `y..=y + 1`, and is visible if any of them is. Only the colour is read, which may stand for all maps.
 #[derive(Clone, Copy)]
 pub(super) struct Variant<'a> {
-    pub(super) image: &'a Image,
+    pub(super) picture: &'a ChunkedPicture,
     pub(super) origin: Shift,
     /// How many sprites show it.
     pub(super) sprites: u32,
+    /// If it is above 1, each pixel of the picture is the number of a [tile](super::tiles) of this side.
+    pub(super) tile_side: u32,
 }
+
+/// The bit that is set in the number of a tile with more than one colour.
+pub(super) const PATTERNED: u32 = 1 << 31;
 
 /// A pixel as one number, which is 0 if it is clear.
 pub(super) fn value(pixel: &Rgba) -> u32 {
@@ -22,52 +31,67 @@ pub(super) fn value(pixel: &Rgba) -> u32 {
 impl<'a> Variant<'a> {
     /// All of its joints.
     pub(super) fn area(self) -> Area {
-        Area::new(0..self.image.width() as i32 - 1, 0..self.image.height() as i32 - 1).shifted(self.origin)
+        let rect = self.picture.rect();
+        Area::new(0..rect.width as i32 - 1, 0..rect.height as i32 - 1).shifted(self.origin)
     }
 
-    /// The variant, moved so that what lay at `shift` lies at zero.
-    pub(super) fn seen_from(self, [dx, dy]: Shift) -> Self {
-        Self { origin: [self.origin[0] - dx, self.origin[1] - dy], ..self }
+    /// The value of a pixel, which is 0 outside the picture.
+    #[inline]
+    pub(super) fn at(self, [x, y]: [i32; 2]) -> u32 {
+        self.picture.chunk_at([x - self.origin[0], y - self.origin[1]]).map_or(0, |(chunk, [x, y])| {
+            value(&chunk.picture.color.pixel(x.wrapping_sub(chunk.bounds.x), y.wrapping_sub(chunk.bounds.y)))
+        })
     }
 
-    pub(super) fn row(self, y: i32, columns: Range<i32>) -> &'a [Rgba] {
-        let [left, top] = self.origin;
-        &self.image.row((y - top) as u32)[(columns.start - left) as usize..(columns.end - left) as usize]
+    /// The corner and size, in the picture, of the pixels on which these joints depend.
+    pub(super) fn window(self, area: Area) -> ([i32; 2], [u32; 2]) {
+        ([area.left - self.origin[0], area.top - self.origin[1]], [area.width() as u32 + 1, area.height() as u32 + 1])
     }
 
-    /// The rows of pixels on which these joints depend.
-    pub(super) fn rows(self, area: Area) -> impl Iterator<Item = &'a [Rgba]> {
-        (area.top..=area.bottom).map(move |y| self.row(y, area.left..area.right + 1))
+    pub(super) fn pixels(self, area: Area) -> Image {
+        let (corner, size) = self.window(area);
+        self.picture.crop_map(COLOR, corner, size)
+    }
+
+    /// The pixels that another variant would get for these of its joints, by copying this one through `transform`.
+    pub(super) fn pixels_for(self, area: Area, transform: Transform) -> Image {
+        transform.orientation.inverse().image(Cow::Owned(self.pixels(transform.area(area)))).into_owned()
+    }
+
+    /// For each square of its chunks, the area whose pixels are that square's, and the chunk.
+    pub(super) fn squares(self) -> impl Iterator<Item = (Area, Option<&'a Chunk>)> {
+        let square = Area::new(0..CHUNK_SIDE as i32 - 1, 0..CHUNK_SIDE as i32 - 1).shifted(self.origin);
+        self.picture.squares().map(move |(corner, chunk)| (square.shifted(corner), chunk))
+    }
+
+    /// Whether it has this very chunk in this square.
+    pub(super) fn has_chunk(self, square: Area, chunk: &Chunk) -> bool {
+        let first = [square.left + chunk.bounds.x as i32, square.top + chunk.bounds.y as i32];
+        let own = self.picture.chunk_at([first[0] - self.origin[0], first[1] - self.origin[1]]);
+        own.is_some_and(|(own, within)| own.digest == chunk.digest && within == [chunk.bounds.x, chunk.bounds.y])
+    }
+
+    /// Whether joints that are equal across, down or both may be drawn by stretching those that have this value. A tile
+    /// can be stretched only if it is one colour.
+    pub(super) fn can_stretch(self, axes: [bool; 2], value: u32) -> bool {
+        self.tile_side == 1 || axes == [true; 2] && value & PATTERNED == 0
     }
 
     pub(super) fn shows_anything_in(self, area: Area) -> bool {
-        self.rows(area).any(|row| row.iter().any(|pixel| value(pixel) != 0))
+        !area.is_empty() && (self.at([area.left, area.top]) != 0 || !self.visible_part(area).is_empty())
     }
 
-    /// Sets bits in `marks` for each pixel of a row, from column `left` on, that `other`'s pieces would draw wrongly.
-    pub(super) fn mark_differences(self, other: Self, y: i32, left: i32, marks: &mut [u32]) {
-        let (ours, theirs, right) = (self.area(), other.area(), left + marks.len() as i32);
-        let mut mark_visible = |columns: Range<i32>| {
-            let columns = columns.start.clamp(left, right)..columns.end.clamp(left, right);
-            let marks = &mut marks[(columns.start - left) as usize..];
-            marks.iter_mut().zip(self.row(y, columns)).for_each(|(mark, pixel)| *mark |= value(pixel));
-        };
-        // The other draws no joint beyond its own, so where we reach further, its outermost pixels do not count.
-        if y <= theirs.top && ours.top < theirs.top || y >= theirs.bottom && ours.bottom > theirs.bottom {
-            mark_visible(left..right);
+    /// The smallest area round the visible joints of `area`.
+    pub(super) fn visible_part(self, area: Area) -> Area {
+        if area.is_empty() {
+            return Area::default();
         }
-        if ours.left < theirs.left {
-            mark_visible(i32::MIN..theirs.left + 1);
+        if self.at([area.left, area.top]) != 0 && self.at([area.right, area.bottom]) != 0 {
+            return area;
         }
-        if ours.right > theirs.right {
-            mark_visible(theirs.right..i32::MAX);
-        }
-
-        let shared = left.max(theirs.left)..right.min(theirs.right + 1);
-        if (theirs.top..=theirs.bottom).contains(&y) && !shared.is_empty() {
-            let marks = &mut marks[(shared.start - left) as usize..];
-            let pairs = self.row(y, shared.clone()).iter().zip(other.row(y, shared));
-            marks.iter_mut().zip(pairs).for_each(|(mark, (ours, theirs))| *mark |= value(ours) ^ value(theirs));
-        }
+        let (corner, size) = self.window(area);
+        let used = self.picture.used_in(corner, size);
+        let joints = Area::new(used.x as i32 - 1..used.right() as i32, used.y as i32 - 1..used.bottom() as i32);
+        if used.is_empty() { Area::default() } else { joints.shifted([area.left, area.top]).intersection(area) }
     }
 }

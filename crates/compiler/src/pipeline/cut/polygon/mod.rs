@@ -13,18 +13,26 @@ use marquetry_pixels::Image;
 use outline::Outlines;
 use rayon::prelude::*;
 
-use crate::model::{Candidates, Cut, Fallback, Note, NoteKind, Orientation, PageLimit, Patch, Piece, fractional};
+use crate::model::{
+    Candidates, Cut, Fallback, Note, NoteKind, Orientation, PageLimit, Patch, Piece, Progress, Stage, fractional,
+};
 
 /// One sprite may take at most this many times the mean number of vertices.
 const GREEDIEST: usize = 16;
 
 /// Outlines with a fringe are preferred. Sprites that hardly nest may lose more to their fringes than they gain, though.
 /// Without fringes their boxes are the rectangles, and nesting is never worse than packing the boxes.
-pub(super) fn candidates(rectangles: Cut, vertices: u32, whole_pixels: bool, limit: PageLimit) -> Candidates {
-    let make = move |cut| outline(cut, vertices, whole_pixels);
+pub(super) fn candidates(
+    rectangles: Cut,
+    vertices: u32,
+    whole_pixels: bool,
+    limit: PageLimit,
+    progress: &dyn Progress,
+) -> Candidates {
+    let make = move |cut, progress: &dyn Progress| outline(cut, vertices, whole_pixels, progress);
     let message = "these sprites hardly nest, so outlines end at the trimmed edge, with no fringe beyond it";
     Candidates {
-        preferred: make(refit(&rectangles, limit)),
+        preferred: make(refit(&rectangles, limit), progress),
         fallback: Some(Fallback { rectangles, make: Box::new(make), note: Note::new(NoteKind::Advice, message) }),
     }
 }
@@ -74,14 +82,15 @@ fn add_fringe(patch: &mut Patch, limit: PageLimit) -> [u32; 4] {
 }
 
 /// Gives the patches meshes, with a mean of at most `vertices` a sprite, spent where they save the most.
-fn outline(mut cut: Cut, vertices: u32, whole_pixels: bool) -> Cut {
+fn outline(mut cut: Cut, vertices: u32, whole_pixels: bool, progress: &dyn Progress) -> Cut {
+    progress.begin(Stage::Cut, cut.patches.len());
     let mut sprites = vec![0; cut.patches.len()];
     cut.pieces.iter().flatten().for_each(|piece| sprites[piece.patch] += 1);
     let outlines = cut.patches.par_iter().zip(sprites).with_max_len(1).map(|(patch, sprites)| match patch.sliced {
         true => Outlines::only_a_quad(sprites),
         false => Outlines::of(&patch.picture.load(), sprites, vertices as usize * GREEDIEST, whole_pixels),
     });
-    let outlines: Vec<Outlines> = outlines.collect();
+    let outlines: Vec<Outlines> = outlines.inspect(|_| progress.step()).collect();
     let price = outline::price_within(&outlines, vertices);
     cut.patches.par_iter_mut().zip(outlines).for_each(|(patch, outlines)| patch.mesh = outlines.mesh_at(price));
     cut
