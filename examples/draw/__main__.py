@@ -1,4 +1,4 @@
-"""Writes the sprites, the portraits and the knight into `examples`."""
+"""Writes the sprites, the portraits, the knight and the fox into `examples`."""
 
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from draw import (
     mushrooms,
     plants,
     portraits,
+    postfox,
     rocks,
     sky,
     tiles,
@@ -32,3 +33,4 @@ for subject in (coin, fox, items, mushrooms, plants, rocks, sky, tiles, trees, u
     save(EXAMPLES / "sprites" / subject.__name__.removeprefix("draw."), subject.sprites())
 save(EXAMPLES / "portraits", portraits.sprites())
 (EXAMPLES / "knight.aseprite").write_bytes(knight.file())
+(EXAMPLES / "fox.psd").write_bytes(postfox.file())

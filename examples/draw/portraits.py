@@ -73,6 +73,14 @@ def arm(c: Canvas, shoulder: Point, elbow: Point, wrist: Point, paw: Point) -> N
     c.paint(oval(*paw, 14.5), SOOT, 3)
 
 
+def left_arm(c: Canvas) -> None:
+    arm(c, (196, 258), (222, 288), (224, 316), (220, 331))
+
+
+def lowered_arm(c: Canvas) -> None:
+    arm(c, (108, 258), (86, 292), (78, 324), (76, 339))
+
+
 def raised_arm(c: Canvas) -> None:
     arm(c, (110, 260), (68, 258), (41, 228), (33, 214))
     for x, y in ((21, 206), (30, 200), (41, 203)):
@@ -114,11 +122,11 @@ def portrait(face: Face, waving: bool = False) -> Image:
     legs(c)
     coat(c)
     satchel(c)
-    arm(c, (196, 258), (222, 288), (224, 316), (220, 331))
+    left_arm(c)
     if waving:
         raised_arm(c)
     else:
-        arm(c, (108, 258), (86, 292), (78, 324), (76, 339))
+        lowered_arm(c)
     scarf(c)
     head(c)
     face(c)

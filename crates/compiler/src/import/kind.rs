@@ -3,16 +3,19 @@ use std::path::Path;
 use marquetry_pixels::is_marked;
 
 use super::{IMPORTERS, Importer};
-use crate::model::{InputFile, Inputs};
+use crate::{
+    model::{InputFile, Inputs},
+    settings::WorkFormat,
+};
 
 /// Art that a user may expect in the atlas, so that passing it over deserves a note.
 #[rustfmt::skip]
 const UNREAD_ART: &[&str] = &[
     // Editors' own files.
     "afdesign", "afphoto", "ai", "cdr", "clip", "cpt", "fig", "fla", "gal", "kra", "mdp", "ora", "pdn", "piskel",
-    "procreate", "psb", "psd", "psp", "pspimage", "pxd", "pxm", "pxo", "pyxel", "sai", "sai2", "sketch", "xcf",
+    "procreate", "psp", "pspimage", "pxd", "pxm", "pxo", "pyxel", "sai", "sai2", "sketch", "xcf",
     // Vector art.
-    "emf", "eps", "svg", "svgz", "wmf",
+    "emf", "eps", "svgz", "wmf",
     // GPU textures.
     "astc", "basis", "crn", "dds", "ktx", "ktx2", "pkm", "pvr", "vtf",
     // Other images.
@@ -28,6 +31,8 @@ pub(super) enum Kind {
     Source(&'static Importer),
     /// A page of some atlas.
     Compiled,
+    /// A file in a [`WorkFormat`] that nobody has asked for.
+    WorkFile,
     UnreadArt,
     NoArt,
 }
@@ -37,8 +42,11 @@ impl Kind {
     pub(super) fn of(file: &InputFile, head: &[u8]) -> Self {
         let extension = extension_of(&file.path);
         let by_content = IMPORTERS.into_iter().find(|importer| (importer.recognises)(head));
+        let is_named_as_export = importer_claiming(&extension, head).is_some_and(|it| it.work_format.is_none());
+        let is_asked_for = file.direct || file.by_extension || is_named_as_export;
         match by_content.or_else(|| importer_claiming(&extension, head)) {
             _ if is_marked(head) && !file.direct => Self::Compiled,
+            Some(importer) if importer.work_format.is_some() && !is_asked_for => Self::WorkFile,
             Some(importer) => Self::Source(importer),
             None if file.direct || UNREAD_ART.contains(&extension.as_str()) => Self::UnreadArt,
             None => Self::NoArt,
@@ -54,14 +62,19 @@ fn importer_claiming(extension: &str, head: &[u8]) -> Option<&'static Importer> 
     IMPORTERS.into_iter().find(|importer| (importer.claims)(extension, head))
 }
 
-/// Whether the extension is that of a format that is read.
+/// Whether the extension is that of a format that is read unasked.
 pub(super) fn is_named_as_source(path: &Path) -> bool {
-    importer_claiming(&extension_of(path), &[]).is_some()
+    importer_claiming(&extension_of(path), &[]).is_some_and(|importer| importer.work_format.is_none())
+}
+
+/// The work format that the extension is that of, if any.
+pub(crate) fn work_format_of(path: &Path) -> Option<WorkFormat> {
+    importer_claiming(&extension_of(path), &[])?.work_format
 }
 
 /// Whether the extension is that of any art, read or not.
 pub(super) fn is_named_as_art(path: &Path) -> bool {
-    is_named_as_source(path) || UNREAD_ART.contains(&extension_of(path).as_str())
+    importer_claiming(&extension_of(path), &[]).is_some() || UNREAD_ART.contains(&extension_of(path).as_str())
 }
 
 /// Whether the file is art that is packed.

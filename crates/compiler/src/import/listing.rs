@@ -9,14 +9,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{
     exclude::{exclude, is_excluded},
-    kind::{is_art, is_named_as_source},
+    kind::{is_art, is_named_as_source, work_format_of},
     source::Remarks,
 };
 use crate::{
     markup::markup_path_for,
     model::{Fault, InputFile, InputList, Inputs, OpenFile, is_markup, name_of},
     plan::FingerprintScope,
-    settings::Rule,
+    settings::{ImportSettings, Rule},
 };
 
 #[derive(Default)]
@@ -63,8 +63,12 @@ pub(crate) fn is_source(inputs: &dyn Inputs, path: &Path) -> bool {
 }
 
 impl Listing {
-    pub(crate) fn of(inputs: &dyn Inputs, excluded: &[Rule<()>], scope: FingerprintScope) -> Self {
-        let InputList { files: mut sources, mut skipped_folders, named, faults } = inputs.list();
+    pub(crate) fn of(inputs: &dyn Inputs, settings: &ImportSettings, scope: FingerprintScope) -> Self {
+        let (InputList { files: mut sources, mut skipped_folders, named, faults }, excluded) =
+            (inputs.list(), &settings.exclude);
+        for file in sources.iter_mut().filter(|_| !settings.read.is_empty()) {
+            file.by_extension |= work_format_of(&file.path).is_some_and(|format| settings.read.contains(&format));
+        }
         let found: Vec<InputFile> = sources.extract_if(.., |file| is_markup(&file.path)).collect();
         let remarks =
             Remarks { notes: exclude(&mut sources, &mut skipped_folders, excluded), faults, ..Remarks::default() };
@@ -75,7 +79,19 @@ impl Listing {
         } else {
             listing.look_beside(inputs, found, excluded, scope);
         }
+        listing.drop_markup_of_unread_work_files(inputs);
         listing
+    }
+
+    /// Such a markup file belongs to another job, which asks for its source.
+    fn drop_markup_of_unread_work_files(&mut self, inputs: &dyn Inputs) {
+        let asked_for = self.sources.iter().filter(|file| file.direct || file.by_extension);
+        let asked_for = asked_for.filter(|_| !self.markups.by_key.is_empty());
+        let ours: HashSet<PathBuf> = asked_for.flat_map(|file| markup_keys_for(&file.path)).collect();
+        self.markups.by_key.retain(|key, markup| {
+            let source = markup.path.with_extension("").with_extension("");
+            ours.contains(key) || work_format_of(&source).is_none() || inputs.open(&source).is_err()
+        });
     }
 
     /// For when only some of a folder's files are sources. `found` has the markup files that the inputs reach.

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     sync::Arc,
 };
 
@@ -242,7 +242,8 @@ fn accept_loss_command(file: &Path, source: Option<&Path>, cell: Option<Size>) -
 
 /// A path as one word for the system's shell.
 fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
+    // Every shell of Windows takes slashes, and Git Bash takes nothing else.
+    let text = path.display().to_string().replace(MAIN_SEPARATOR, "/");
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
     if text.chars().all(|c| c.is_alphanumeric() || "._-/:".contains(c)) {
         text

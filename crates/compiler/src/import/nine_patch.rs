@@ -36,7 +36,7 @@ pub(super) fn take_replaced(
 ) -> Vec<InputFile> {
     let patches: HashMap<&str, &InputFile> =
         found.iter().filter_map(|file| Some((stem(&file.name, fingerprinter.job.names)?, file))).collect();
-    let sprite_of = |file: &InputFile| match &fingerprinter.sprites_in(&Paired { file, maps: Vec::new() })[..] {
+    let sprite_of = |file: &InputFile| match &fingerprinter.sprites_in(&Paired::alone(file))[..] {
         [only] => Some(only.name.clone()),
         _ => None,
     };

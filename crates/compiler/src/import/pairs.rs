@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{kind::is_image, source::Remarks};
+use super::{kind::is_image, layer_folders::LayerFolder, source::Remarks};
 use crate::{
     model::{Fault, InputFile, Inputs, Note, NoteKind, a_few},
     settings::MapSource,
@@ -12,6 +12,24 @@ use crate::{
 pub(super) struct Paired<'a> {
     pub(super) file: &'a InputFile,
     pub(super) maps: Vec<(&'a str, &'a InputFile)>,
+    /// The folder of layers that the file stands for, if it does.
+    pub(super) folder: Option<&'a LayerFolder<'a>>,
+}
+
+impl<'a> Paired<'a> {
+    pub(super) fn alone(file: &'a InputFile) -> Self {
+        Self { file, maps: Vec::new(), folder: None }
+    }
+
+    pub(super) fn of_folder(folder: &'a LayerFolder<'a>) -> Self {
+        Self { folder: Some(folder), ..Self::alone(&folder.file) }
+    }
+
+    /// All files that are read for it.
+    pub(super) fn files(&self) -> impl Iterator<Item = &'a InputFile> {
+        let layers = self.folder.iter().flat_map(|folder| &folder.layers);
+        self.maps.iter().chain(layers).map(|&(_, file)| file).chain([self.file])
+    }
 }
 
 /// The files that are no map of another, in the same order.
@@ -21,7 +39,7 @@ pub(super) fn pair<'a>(
     maps: &'a [MapSource],
     Remarks { notes, faults, .. }: &mut Remarks,
 ) -> Vec<Paired<'a>> {
-    let mut paired: Vec<_> = found.iter().map(|file| Some(Paired { file, maps: Vec::new() })).collect();
+    let mut paired: Vec<_> = found.iter().map(|file| Some(Paired::alone(file))).collect();
     let suffixes: Vec<(&str, &str)> =
         maps.iter().filter_map(|map| Some((map.name.as_str(), map.suffix.as_deref()?))).collect();
     if suffixes.is_empty() {

@@ -19,6 +19,7 @@ pub(super) fn notes(inputs: &dyn Inputs, files: &[(Kind, &InputFile)], skipped_f
     folders.dedup_by_key(|folder| &folder.path);
     let notes = [
         note(of_kind(|kind| matches!(kind, Kind::Compiled)), "Marquetry's own output", "name one directly to pack it"),
+        note(of_kind(|kind| matches!(kind, Kind::WorkFile)), "work files", "name one directly, or add --read psd,svg"),
         note(of_kind(|kind| matches!(kind, Kind::UnreadArt)), "in no format that is read", "export art as PNG"),
         note(
             folders.into_iter(),

@@ -2,32 +2,34 @@
 
 use marquetry_atlas::{Animation, Frame};
 use marquetry_layout::Size;
-use marquetry_pixels::{self as pixels, Canvas, DecodeError, Format, Rect};
+use marquetry_pixels::{self as pixels, Canvas, DecodeError, Format};
 
 use super::{
     SourceSprite,
     importer::{FileContents, Importer, MapFile, SourceFile},
-    nine_patch, timing,
+    nine_patch, sheets,
 };
-use crate::{
-    model::{InputFile, Maps},
-    settings::Rule,
-};
-
-const MAX_CELLS: u64 = 1 << 20;
+use crate::{model::Maps, settings::Rule};
 
 pub(super) const IMPORTER: Importer = Importer {
     names: &["PNG", "JPEG", "WebP", "GIF", "BMP", "TGA"],
     recognises: |head| Format::of(head).is_some(),
     claims: |extension, _| Format::of_extension(extension).is_some(),
+    work_format: None,
     takes_map_files: true,
     read,
 };
 
 /// The picture in an image file, unless it has several frames or is damaged.
 pub(crate) fn decode_if_still(bytes: &[u8]) -> Option<Canvas> {
-    let mut frames = pixels::decode(bytes).ok()?;
-    Some(frames.next()?.ok().filter(|_| frames.next().is_none())?.canvas)
+    decode_still(bytes).ok()
+}
+
+/// An error gives the cause and the remedy.
+pub(super) fn decode_still(bytes: &[u8]) -> Result<Canvas, String> {
+    let mut frames = pixels::decode(bytes).map_err(|error| error.to_string())?;
+    let first = frames.next().unwrap_or(Err(DecodeError::Empty)).map_err(|error| error.to_string())?;
+    frames.next().map_or(Ok(first.canvas), |_| Err("has several frames, where one image is needed; export one".into()))
 }
 
 fn read(source: &SourceFile, bytes: &[u8]) -> Result<FileContents, String> {
@@ -66,46 +68,18 @@ fn read(source: &SourceFile, bytes: &[u8]) -> Result<FileContents, String> {
 
 /// For a file of one frame, which has been decoded.
 pub(super) fn read_still(source: &SourceFile, maps: Maps<Canvas>) -> Result<FileContents, String> {
-    let (InputFile { name, path, .. }, plan) = (source.file, source.job.plan);
+    let (name, plan) = (&source.file.name, source.job.plan);
     if let Some(cell) = Rule::find(&plan.settings.cell, name) {
         check_sizes(&maps, source.map_files)?;
-        return read_sheet(source, &maps, cell);
+        return sheets::read(source, &maps, cell);
     }
     let mut warnings = Vec::new();
     let stem = nine_patch::stem(name, source.job.names);
     let nine_patch = stem.map_or(Ok(None), |stem| nine_patch::read(stem, &maps, plan, &mut warnings))?;
-    let mut sprite = nine_patch.unwrap_or_else(|| SourceSprite::plain(name, maps));
+    let sprite = nine_patch.unwrap_or_else(|| SourceSprite::plain(name, maps));
     check_sizes(&sprite.maps, source.map_files)?;
-    let extension = path.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
-    *(if plan.settings.keep_extensions { &mut sprite.name } else { &mut sprite.extension }) += &extension;
-    (source.emit)(sprite)?;
+    (source.emit)(source.with_extension(sprite))?;
     Ok(FileContents { warnings, ..FileContents::default() })
-}
-
-fn read_sheet(source: &SourceFile, sheet: &Maps<Canvas>, cell: Size) -> Result<FileContents, String> {
-    let (name, settings, size) = (&source.file.name, &source.job.plan.settings, size_of(&sheet.color));
-    if !size.width.is_multiple_of(cell.width) || !size.height.is_multiple_of(cell.height) {
-        return Err(format!("{size} does not divide into cells of {cell}; correct --cell, or limit it by a glob"));
-    }
-    let (columns, cells) = (size.width / cell.width, size.area() / cell.area());
-    if cells > MAX_CELLS {
-        return Err(format!("its {cells} cells of {cell} are beyond the limit of {MAX_CELLS}; correct --cell"));
-    }
-
-    let (mut names, mut used) = (Vec::new(), 0);
-    for index in 0..cells as u32 {
-        let rect = Rect::new(index % columns * cell.width, index / columns * cell.height, cell.width, cell.height);
-        let sprite = SourceSprite::frame_of(name, index as usize, sheet.crop(rect));
-        if !sprite.maps.bounds_above(0).is_empty() {
-            used = index as usize + 1;
-        }
-        names.push(sprite.name.clone());
-        (source.emit)(sprite)?;
-    }
-    // Blank cells that only fill up the last row would make the animation blink.
-    let frames = names[..used].iter().map(String::as_str);
-    let animation = (settings.sequences && used > 1).then(|| timing::timed(name, frames, settings));
-    Ok(FileContents { animations: Vec::from_iter(animation), ..FileContents::default() })
 }
 
 fn size_of(canvas: &Canvas) -> Size {

@@ -2,12 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use marquetry_pixels::Canvas;
 use rayon::prelude::*;
 
 use super::{
     ImportedSprite, SourceSprite,
     importer::{FileContents, ImportJob, MapFile, SourceFile},
     kind::Kind,
+    layer_folders,
     pairs::Paired,
     raster,
     source::FrameOrigin,
@@ -32,7 +34,12 @@ pub(super) struct Reader<'a, T> {
 pub(super) type FingerprintReader<'a> = Reader<'a, ()>;
 
 impl<T: Send> Reader<'_, T> {
-    pub(super) fn read(&self, &Paired { file, ref maps }: &Paired) -> Result<FileOutcome<T>, Fault> {
+    pub(super) fn read(&self, &Paired { file, ref maps, folder }: &Paired) -> Result<FileOutcome<T>, Fault> {
+        if let Some(folder) = folder {
+            let canvases: Vec<_> = folder.layers.par_iter().map(|(_, layer)| self.still(layer)).collect();
+            let canvases = canvases.into_iter().collect::<Result<_, _>>()?;
+            return self.read_with(file, &[], |source| layer_folders::read(source, folder, canvases));
+        }
         let is_misnamed = file.name.contains(char::REPLACEMENT_CHARACTER);
         if let Some(canvas) = (maps.is_empty() && !is_misnamed).then(|| self.inputs.still(file)).flatten() {
             return self.read_with(file, &[], |source| raster::read_still(source, Maps::of_color(canvas)));
@@ -50,6 +57,13 @@ impl<T: Send> Reader<'_, T> {
             Ok(MapFile { map, path, bytes: self.inputs.open(path)?.read_all()? })
         });
         self.read_with(file, &map_files.collect::<Result<Vec<_>, Fault>>()?, |source| (importer.read)(source, &bytes))
+    }
+
+    fn still(&self, file: &InputFile) -> Result<Canvas, Fault> {
+        let decode = || {
+            raster::decode_still(&self.inputs.open(&file.path)?.read_all()?).map_err(|it| Fault::new(&file.path, it))
+        };
+        self.inputs.still(file).map_or_else(decode, Ok)
     }
 
     fn read_with(
@@ -92,7 +106,7 @@ impl<T: Send> Reader<'_, T> {
 
     /// [`sprites_of`](Self::sprites_of) for files that have no further maps.
     pub(super) fn sprites_of_files<'f>(&self, files: &'f [InputFile]) -> Vec<(ImportedSprite<T>, &'f InputFile)> {
-        let sprites = |file| self.sprites_in(&Paired { file, maps: Vec::new() });
+        let sprites = |file| self.sprites_in(&Paired::alone(file));
         files.par_iter().flat_map_iter(|file| sprites(file).into_iter().map(move |sprite| (sprite, file))).collect()
     }
 

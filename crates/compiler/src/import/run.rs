@@ -10,11 +10,11 @@ use marquetry_atlas::Animation;
 use rayon::prelude::*;
 
 use super::{
-    IMPORTERS, Imported, ImportedSprite, Listing, SourceSprite, TakenLayer,
+    IMPORTERS, Imported, ImportedSprite, Listing, SourceLooks, SourceSprite, TakenLayer,
     edits::Edits,
     importer::ImportJob,
-    kind::Kind,
-    listed,
+    kind::{Kind, work_format_of},
+    layer_folders, listed,
     markup_files::{self, MarkedArt},
     names::rename,
     nine_patch,
@@ -26,7 +26,10 @@ use super::{
     timing,
 };
 use crate::{
-    model::{Error, Fault, InputFile, Inputs, Note, NoteKind, Progress, Stage, a_few, natural_order, refuse},
+    model::{
+        Error, Fault, InputFile, Inputs, Note, NoteKind, Progress, Stage, a_few, natural_order, proceed, refuse,
+        split_number,
+    },
     plan::{FingerprintScope, ImportPlan},
     settings::Rule,
 };
@@ -39,16 +42,18 @@ pub(crate) fn import<T: Send>(
     keep: impl Fn(SourceSprite) -> Result<T, String> + Sync,
 ) -> Result<Imported<T>, Error> {
     // Which files give sprites, and which are maps of others.
-    let mut listing = Listing::of(inputs, &plan.settings.exclude, plan.fingerprints);
+    let mut listing = Listing::of(inputs, &plan.settings, plan.fingerprints);
     let mut remarks = mem::take(&mut listing.remarks);
     remarks.notes.extend(rename(&mut listing.sources, &plan.settings.names, &mut remarks.faults));
     let mut files = sorted(mem::take(&mut listing.sources));
     let names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
     let names = &names.iter().map(String::as_str).collect();
-    let job = ImportJob { plan, names, edits: &Edits::default(), takes_fingerprints: true };
+    let job = ImportJob { plan, names, edits: &Edits::default(), takes_fingerprints: true, lone_progress: None };
     let fingerprinter = Reader { inputs, job, keep: &|_| Ok(()) };
     let replaced = nine_patch::take_replaced(&mut files, &fingerprinter, &mut remarks.notes);
-    let paired = pairs::pair(inputs, &files, &plan.settings.layers.map, &mut remarks);
+    let mut paired = pairs::pair(inputs, &files, &plan.settings.layers.map, &mut remarks);
+    let folders = layer_folders::take(&mut paired, inputs, &plan.settings.layer_folder, &mut remarks);
+    paired.extend(folders.iter().map(Paired::of_folder));
 
     // Marks can be placed only once all frames of their sequence are known, so marked sources are read twice.
     progress.begin(Stage::Read, paired.len());
@@ -60,7 +65,11 @@ pub(crate) fn import<T: Send>(
     let marked = listing.markups.read(&art, &fingerprinter, &mut remarks);
 
     // The pixels.
-    let job = ImportJob { edits: &marked.edits, takes_fingerprints: plan.fingerprints == FingerprintScope::All, ..job };
+    let (takes_fingerprints, lone_progress) =
+        (plan.fingerprints == FingerprintScope::All, Some(progress).filter(|_| paired.len() == 1));
+    let job = ImportJob { edits: &marked.edits, takes_fingerprints, lone_progress, ..job };
+    // One file may give a thousand sprites, so cancelling does not wait for its end.
+    let keep = |sprite| if progress.is_cancelled() { Err(Error::Cancelled.to_string()) } else { keep(sprite) };
     let affects_marks = |file: &InputFile| marked.seeks_sources || listing.markups.serve(file);
     let mut read = read_all(&paired, &Reader { inputs, job, keep: &keep }, &affects_marks, &mut remarks, progress)?;
     read.animations.extend(listed::animations(&marked.listed, &read.sprites, inputs, &plan.settings, &mut remarks));
@@ -75,9 +84,7 @@ pub(crate) fn import<T: Send>(
     refuse(faults)?;
 
     // The animations, with their marks.
-    if plan.settings.sequences {
-        timing::add_numbered(&read.stills, &plan.settings, &mut animations, &mut notes);
-    }
+    timing::add_numbered(&read.stills, &plan.settings, &mut animations, &mut notes);
     sequences::add_frames(&mut sequences, &animations);
     let clashing = marked.edits.apply(&mut animations, &plan.settings, &mut notes);
     unsettled.extend(clashing.into_iter().map(|sprite| markup_files::no_frame_for(sprite, &marked.sequences)));
@@ -98,7 +105,33 @@ pub(crate) fn import<T: Send>(
     let barren = listing.named.iter().filter(|(input, is_folder)| *is_folder && !gives_sprites(input));
     notes.extend(barren.map(|(folder, _)| Note::new(NoteKind::PassedOver, "gives no sprite").about(folder)));
     notes.extend(unused_rules(plan, &files, &animations, &read.layers));
-    Ok(Imported { sprites, animations, layers: read.layers, files: read.used, notes, sequences })
+    notes.extend(unused_looks(plan, &read.listed_looks));
+    Ok(Imported { sprites, animations, layers: read.layers, looks: read.looks, files: read.used, notes, sequences })
+}
+
+/// The colour of the first sprite of the source that has this name. No other source is read, and no markup file.
+#[cfg(feature = "unstable-studio")]
+pub(crate) fn draw_first_sprite(
+    inputs: &dyn Inputs,
+    plan: &ImportPlan,
+    source: &str,
+) -> Result<marquetry_pixels::Canvas, Error> {
+    let Listing { mut sources, mut remarks, .. } = Listing::of(inputs, &plan.settings, plan.fingerprints);
+    rename(&mut sources, &plan.settings.names, &mut remarks.faults);
+    let files = sorted(sources);
+    let mut paired = files.iter().map(Paired::alone).collect();
+    let folders = layer_folders::take(&mut paired, inputs, &plan.settings.layer_folder, &mut remarks);
+    let (names, edits) = (&HashSet::new(), &Edits::default());
+    let job = ImportJob { plan, names, edits, takes_fingerprints: false, lone_progress: None };
+    let keep = |sprite: SourceSprite| Ok((sprite.frame == Some(0)).then_some(sprite.maps.color));
+    for paired in folders.iter().map(Paired::of_folder).chain(paired).filter(|paired| paired.file.name == source) {
+        if let FileOutcome::Read(sprites, _) = (Reader { inputs, job, keep: &keep }).read(&paired)?
+            && let Some(canvas) = sprites.into_iter().find_map(|sprite| sprite.value)
+        {
+            return Ok(canvas);
+        }
+    }
+    Err(Error::Unpackable(format!("no source has the name {source:?}; open it again")))
 }
 
 /// In natural order, and once each if several inputs reach them.
@@ -115,6 +148,9 @@ struct AllContents<'a, T> {
     /// For each still image, its name without an extension, and its sprite's name.
     stills: Vec<(String, String)>,
     layers: Vec<TakenLayer>,
+    looks: Vec<SourceLooks>,
+    /// The indices of the settings' looks that apply to some file.
+    listed_looks: HashSet<usize>,
     /// The real paths of the files that were read.
     used: HashSet<PathBuf>,
     passed_over: Vec<(Kind, &'a InputFile)>,
@@ -129,24 +165,28 @@ fn read_all<'a, T: Send>(
 ) -> Result<AllContents<'a, T>, Error> {
     let outcomes = paired.par_iter().map(|paired| (!progress.is_cancelled()).then(|| reader.read(paired)));
     let outcomes: Vec<_> = outcomes.inspect(|_| progress.step()).collect::<Option<_>>().ok_or(Error::Cancelled)?;
+    proceed(progress)?;
 
-    let (sprites, animations, stills, layers, used, passed_over) = Default::default();
-    let (mut all, settings) =
-        (AllContents { sprites, animations, stills, layers, used, passed_over }, &reader.job.plan.settings);
-    for (&Paired { file, ref maps }, outcome) in paired.iter().zip(outcomes) {
+    let (sprites, animations, stills, layers, looks, listed_looks, used, passed_over) = Default::default();
+    let mut all = AllContents { sprites, animations, stills, layers, looks, listed_looks, used, passed_over };
+    let settings = &reader.job.plan.settings;
+    for (paired @ &Paired { file, ref maps, .. }, outcome) in paired.iter().zip(outcomes) {
         match outcome {
             Ok(FileOutcome::Read(mut sprites, contents)) => {
                 if let ([still], true) = (&mut sprites[..], contents.animations.is_empty()) {
                     let stem = if settings.keep_extensions { &file.name } else { &still.name };
                     all.stills.push((stem.clone(), still.name.clone()));
                     let may_be_cut = file.name.ends_with(".9") || Rule::find(&settings.cell, &file.name).is_some();
-                    let is_alone = maps.is_empty() && !may_be_cut && !affects_marks(file);
+                    let is_work_file = paired.folder.is_some() || work_format_of(&file.path).is_some();
+                    let is_alone = maps.is_empty() && !may_be_cut && !is_work_file && !affects_marks(file);
                     still.own_file = is_alone.then(|| file.real_path.clone());
                 }
                 all.sprites.extend(sprites.into_iter().map(|sprite| (sprite, file)));
                 all.animations.extend(contents.animations.into_iter().map(|animation| (animation, file)));
                 all.layers.extend(contents.layers);
-                all.used.extend(maps.iter().map(|&(_, map)| map).chain([file]).map(|file| file.real_path.clone()));
+                all.looks.extend(contents.looks);
+                all.listed_looks.extend(contents.listed_looks);
+                all.used.extend(paired.files().map(|file| file.real_path.clone()));
                 let warnings = contents.warnings.iter();
                 remarks.notes.extend(warnings.map(|warning| Note::new(NoteKind::Source, warning).about(&file.path)));
                 remarks.unsettled.extend(contents.unsettled.iter().map(|message| Fault::new(&file.path, message)));
@@ -190,11 +230,23 @@ fn nothing_to_pack(named: &[(PathBuf, bool)], notes: &[Note]) -> Error {
 
 fn unused_rules(plan: &ImportPlan, files: &[InputFile], animations: &[Animation], layers: &[TakenLayer]) -> Vec<Note> {
     let aliases: Vec<String> = layers.iter().flat_map(TakenLayer::aliases).collect();
-    Rule::unused(&plan.settings.cell, "cell", files.iter().map(|file| file.name.as_str()))
+    let names = || files.iter().map(|file| file.name.as_str());
+    let stems = names().filter_map(|name| Some(split_number(name)?.0));
+    Rule::unused(&plan.settings.cell, "cell", names())
+        .chain(Rule::unused(&plan.settings.cell_margin, "cell-margin", names()))
+        .chain(Rule::unused(&plan.settings.cell_spacing, "cell-spacing", names()))
+        .chain(Rule::unused(&plan.settings.animate, "animate", names().chain(stems)))
         .chain(Rule::unused(&plan.settings.fps, "fps", animations.iter().map(|animation| animation.name.as_str())))
         .chain(Rule::unused(&plan.settings.layers.layer, "layer", aliases.iter().map(String::as_str)))
         .chain(Rule::unused(&plan.only_layers, "only-layers", aliases.iter().map(String::as_str)))
         .collect()
+}
+
+fn unused_looks(plan: &ImportPlan, used: &HashSet<usize>) -> impl Iterator<Item = Note> {
+    let unused = plan.settings.layers.look.iter().enumerate().filter(|(index, _)| !used.contains(index));
+    let note =
+        |look| format!("--look {look} names nothing that a source has; `marquetry inspect` lists a source's layers");
+    unused.map(move |(_, look)| Note::new(NoteKind::UnusedRule, note(look)))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::{collections::HashSet, path::PathBuf};
 use marquetry_atlas::{Animation, Borders, Padding};
 use marquetry_pixels::Canvas;
 
-use super::TakenLayer;
+use super::{SourceLooks, TakenLayer, svg::Drawing};
 use crate::{
     markup::{Fingerprint, FrameSequence, Marks},
     model::{Fault, Maps, Note},
@@ -17,6 +17,8 @@ pub(crate) struct SourceSprite {
     /// A still image's extension, with its dot, unless it is in the name already.
     pub(crate) extension: String,
     pub(crate) maps: Maps<Canvas>,
+    /// Set for vector art, which is drawn anew at each scale.
+    pub(crate) drawing: Option<Box<Drawing>>,
     pub(crate) pivot: Option<[f32; 2]>,
     pub(crate) borders: Option<Borders>,
     pub(crate) padding: Option<Padding>,
@@ -35,6 +37,7 @@ impl SourceSprite {
             name: name.into(),
             extension: String::new(),
             maps,
+            drawing: None,
             pivot: None,
             borders: None,
             padding: None,
@@ -72,6 +75,7 @@ pub(crate) struct Imported<T> {
     pub(crate) sprites: Vec<ImportedSprite<T>>,
     pub(crate) animations: Vec<Animation>,
     pub(crate) layers: Vec<TakenLayer>,
+    pub(crate) looks: Vec<SourceLooks>,
     /// The real path of each file that was used.
     pub(crate) files: HashSet<PathBuf>,
     pub(crate) notes: Vec<Note>,

@@ -40,7 +40,10 @@ pub(crate) fn add_numbered(
     }
     let taken: HashSet<String> = animations.iter().map(|animation| animation.name.clone()).collect();
     let mut ambiguous = Vec::new();
-    for (name, mut run) in runs.into_iter().filter(|(_, run)| run.len() > 1) {
+    let is_wanted = |name: &str, run: &[(u64, &str)]| {
+        run.len() > 1 && settings.animates(&run.iter().map(|&(_, sprite)| sprite).chain([name]).collect::<Vec<_>>())
+    };
+    for (name, mut run) in runs.into_iter().filter(|(name, run)| is_wanted(name, run)) {
         run.sort_unstable();
         if taken.contains(name) || run.array_windows().any(|[a, b]| a.0 == b.0) {
             ambiguous.push(name);

@@ -2,10 +2,10 @@ use std::{fmt, str::FromStr};
 
 use clap::{ArgAction, Args};
 
-use super::Rule;
+use super::{ListedLook, Rule};
 use crate::model::{COLOR, Error, USUAL_MAPS};
 
-/// What the layers of Aseprite files are taken for, and which further maps there are.
+/// What the layers of layered sources are taken for, and which further maps there are.
 #[derive(Args, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LayerSettings {
@@ -29,6 +29,22 @@ pub struct LayerSettings {
     #[arg(long)]
     pub split_layers: bool,
 
+    /// Make a sprite of each slice of an Aseprite file, with the slice's pivot and borders, as FILE/SLICE
+    #[arg(long)]
+    pub split_slices: bool,
+
+    /// Make this look, and only those that are listed: the layers to show, and after a - those to hide
+    #[arg(long, value_name = "[FILE:]NAME=LAYER,...")]
+    pub look: Vec<ListedLook>,
+
+    /// Whether layer comps, and a `*` or `!` before a layer's name, give looks.
+    #[arg(
+        long = "no-looks",
+        action = ArgAction::SetFalse,
+        help = "Draw layers as they were saved, whatever their comps and a * or ! before their names say"
+    )]
+    pub looks: bool,
+
     /// A further map, from layers with NAME in their name, and from files that end in SUFFIX, as in normal=_n
     #[arg(long, value_name = "NAME[=SUFFIX]", value_parser = parsed::<MapSource>)]
     pub map: Vec<MapSource>,
@@ -36,7 +52,16 @@ pub struct LayerSettings {
 
 impl Default for LayerSettings {
     fn default() -> Self {
-        Self { markup: true, layer: Vec::new(), only_layers: Vec::new(), split_layers: false, map: Vec::new() }
+        Self {
+            markup: true,
+            layer: Vec::new(),
+            only_layers: Vec::new(),
+            split_layers: false,
+            split_slices: false,
+            look: Vec::new(),
+            looks: true,
+            map: Vec::new(),
+        }
     }
 }
 

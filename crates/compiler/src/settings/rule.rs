@@ -1,7 +1,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::{Error, Note, NoteKind};
+use crate::model::{Error, Note, NoteKind, check_unquoted};
 
 /// A value for all names, or for those that match a glob. Of several rules that match, the last counts.
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ impl<T> Rule<T> {
 
     /// Reads `VALUE` or `GLOB=VALUE`.
     pub(super) fn parser(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<Self, String> + Clone {
-        move |text| match text.rsplit_once('=') {
+        move |text| match check_unquoted(text).map(|()| text.rsplit_once('='))? {
             None => value(text).map(Self::all),
             Some((glob, text)) => Self::matching(glob.trim(), value(text)?).map_err(|error| error.to_string()),
         }
@@ -80,7 +80,8 @@ impl<T> Rule<T> {
 
 impl Rule<()> {
     /// Reads a bare glob, for a flag that only picks names.
-    pub(super) fn names(glob: &str) -> Result<Self, String> {
+    pub(crate) fn names(glob: &str) -> Result<Self, String> {
+        check_unquoted(glob)?;
         Self::matching(glob.trim(), ()).map_err(|error| error.to_string())
     }
 }

@@ -1,23 +1,24 @@
 //! The boxes, points, events, pivot and borders of one frame, from its cels and the file's slices.
 
-use marquetry_aseprite::{self as aseprite, Document, SliceKey};
-use marquetry_atlas::{Borders, NamedBox, Rect};
+use marquetry_aseprite::{self as aseprite, Document, Slice};
+use marquetry_atlas::{NamedBox, Rect};
 
-use super::image_of;
+use super::{image_of, slices};
 use crate::import::layers::{FrameMarks, LayerRoles};
 use crate::settings::Role;
 
-/// `slices_and_texts` is off under `--no-markup`, where only flags give layers a role.
+/// `reads_texts` is off under `--no-markup`, where only flags give layers a role. `slices` are those that mark the frame.
 pub(super) fn read(
     document: &Document,
     frame: usize,
     roles: &LayerRoles,
-    slices_and_texts: bool,
+    reads_texts: bool,
+    slices: &[Slice],
 ) -> Result<FrameMarks, aseprite::Error> {
     let mut marks = FrameMarks::new(document.frames()[frame].ms);
     for (index, layer) in roles.0.iter().enumerate() {
         let Some(cel) = document.cel(frame, index).filter(|_| layer.role != Some(Role::Skip)) else { continue };
-        marks.add_events(cel.user_data.text.as_deref().filter(|_| slices_and_texts).unwrap_or_default());
+        marks.add_events(cel.user_data.text.as_deref().filter(|_| reads_texts).unwrap_or_default());
         if matches!(layer.role, Some(Role::Box | Role::Point | Role::Pivot))
             && let Some(pixels) = document.cel_pixels(frame, index)?
         {
@@ -25,26 +26,14 @@ pub(super) fn read(
         }
     }
 
-    for slice in document.slices().iter().filter(|_| slices_and_texts) {
+    let canvas = marquetry_pixels::Rect::new(0, 0, document.width(), document.height());
+    for slice in slices {
         let Some(key) = slice.key_at(frame) else { continue };
         let rect =
             Rect::new(key.bounds.x as f32, key.bounds.y as f32, key.bounds.width as f32, key.bounds.height as f32);
         marks.frame.boxes.push(NamedBox::new(slice.name.trim(), rect));
         marks.pivot = marks.pivot.or(key.pivot.map(|[x, y]| [rect.x + x as f32, rect.y + y as f32]));
-        marks.borders = marks.borders.or(borders_of(key, document));
+        marks.borders = marks.borders.or(slices::borders(key, canvas));
     }
     Ok(marks)
-}
-
-/// The borders reach from the canvas's edges to the slice's centre, since it is the whole sprite that is stretched.
-fn borders_of(key: &SliceKey, document: &Document) -> Option<Borders> {
-    let insets = |corner: i32, start: i32, length: u32, side: u32| {
-        let start = i64::from(corner) + i64::from(start);
-        let [start, end] = [start, start + i64::from(length)].map(|at| at.clamp(0, side.into()) as u32);
-        (start, side - end)
-    };
-    let centre = key.center.as_ref()?;
-    let (left, right) = insets(key.bounds.x, centre.x, centre.width, document.width());
-    let (top, bottom) = insets(key.bounds.y, centre.y, centre.height, document.height());
-    Some(Borders { left, top, right, bottom })
 }

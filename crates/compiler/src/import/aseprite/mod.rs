@@ -1,12 +1,13 @@
 //! Aseprite files: frames become sprites, tags animations, and layers what their names say.
 
 mod marks;
+mod slices;
 mod tags;
 mod warnings;
 
 use std::collections::HashSet;
 
-use marquetry_aseprite::{self as aseprite, Document, LayerKind, is_aseprite};
+use marquetry_aseprite::{self as aseprite, Document, LayerKind, Slice, is_aseprite};
 use marquetry_atlas::{Animation, Direction, Frame};
 use marquetry_pixels::{Canvas, Image};
 use rayon::prelude::*;
@@ -15,9 +16,9 @@ use tags::{Excess, Played};
 use super::{
     SourceSprite,
     importer::{FileContents, Importer, SourceFile},
-    layers::{FrameMarks, Layer, LayerPart, LayerRoles, distinct_names},
+    layers::{FrameMarks, Layer, LayerPart, LayerRoles, LayerStack, Showing, distinct_names},
 };
-use crate::{markup::Fingerprint, model::Maps, plan::ImportPlan, settings::LayerSettings};
+use crate::{markup::Fingerprint, model::Maps, settings::LayerSettings};
 
 /// Tags may overlap and layers be split, so a small file could otherwise ask for a manifest of any size.
 const MAX_RECORDS: usize = 1 << 22;
@@ -27,6 +28,7 @@ pub(super) const IMPORTER: Importer = Importer {
     recognises: is_aseprite,
     // Adobe's swatch files end in `.ase` too.
     claims: |extension, head| matches!(extension, "ase" | "aseprite") && !head.starts_with(b"ASEF"),
+    work_format: None,
     takes_map_files: false,
     read,
 };
@@ -36,50 +38,112 @@ fn text(error: aseprite::Error) -> String {
 }
 
 fn read(source: &SourceFile, bytes: &[u8]) -> Result<FileContents, String> {
-    let (name, ImportPlan { settings, only_layers, .. }) = (&source.file.name, source.job.plan);
-    let (document, settings) = (Document::parse(bytes).map_err(text)?, &settings.layers);
-    let roles = LayerRoles::of(&layers_of(&document), name, settings, only_layers);
-    let parts = roles.parts(name, settings.split_layers);
+    let (name, plan, settings) = (&source.file.name, source.job.plan, &source.job.plan.settings.layers);
+    let document = &Document::parse(bytes).map_err(text)?;
+    let stack = LayerStack::new(layers_of(document), name, plan);
+    let looks = stack.looks(&[])?;
+    let slices = if settings.split_slices { document.slices() } else { &[] };
+    let file = AsepriteFile {
+        source,
+        document,
+        slices,
+        played: tags::play(&tags_of(document), 4 * MAX_RECORDS).map_err(beyond_limit)?,
+        fingerprints: if source.job.takes_fingerprints && slices.is_empty() {
+            fingerprints(document, name)?
+        } else {
+            Vec::new()
+        },
+    };
 
-    let indices = || (0..document.frames().len()).into_par_iter();
-    let marks: Vec<_> = indices().map(|index| marks::read(&document, index, &roles, settings.markup)).collect();
-    let marks = marks.into_iter().collect::<Result<Vec<_>, _>>().map_err(text)?;
-    let played = tags::play(&tags_of(&document), 4 * MAX_RECORDS).map_err(beyond_limit)?;
-    if records(&marks, &played).saturating_mul(parts.len()) > MAX_RECORDS {
+    let all_marks = file.marks(&stack.roles)?;
+    let parts = if settings.split_layers { stack.roles.colors().count() } else { looks.list.len() };
+    if records(&all_marks, &file.played).saturating_mul(parts.max(1)).saturating_mul(slices.len().max(1)) > MAX_RECORDS
+    {
         return Err(beyond_limit(Excess::Frames));
     }
-
-    let masked = settings.split_layers || !only_layers.is_empty();
-    let fingerprints = if source.job.takes_fingerprints { fingerprints(&document, name)? } else { Vec::new() };
     let mut animations = Vec::new();
-    for part in &parts {
-        let frames = indices().map(|index| {
-            let (&FrameMarks { pivot, borders, .. }, mut frame) = (&marks[index], marks[index].frame.clone());
-            let sprite = SourceSprite::frame_of(&part.name, index, draw(&document, index, part, masked)?);
-            frame.sprite.clone_from(&sprite.name);
-            (source.emit)(SourceSprite { pivot, borders, fingerprint: fingerprints.get(index).copied(), ..sprite })?;
-            Ok(frame)
-        });
-        // Collected first, so that the error is that of the first bad frame, whichever thread finds one.
-        let frames = frames.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, String>>()?;
-        animations.extend(animations_of(source, &document, &played, &part.name, frames));
+    source.expect_steps(looks.list.len());
+    for look in &looks.list {
+        let roles = stack.roles_in(look);
+        let own_marks = (roles.taken(name) != stack.roles.taken(name)).then(|| file.marks(&roles)).transpose()?;
+        for part in roles.parts(&look.name, settings.split_layers) {
+            animations.extend(file.read_part(&part, own_marks.as_ref().unwrap_or(&all_marks))?);
+        }
+        source.step();
     }
-    let broad_points = marks.iter().flat_map(|marks| &marks.broad_points).copied().collect();
-    Ok(FileContents {
-        animations,
-        warnings: warnings::of(&document, &roles, &marks, settings.markup),
-        unsettled: roles.undrawn_art(&broad_points, only_layers.is_empty()),
-        layers: roles.into_taken(name),
-    })
+    let broad_points = all_marks.iter().flat_map(|marks| &marks.broad_points).copied().collect();
+    let mut contents = FileContents { animations, ..FileContents::of_layers(&stack, looks, &broad_points) };
+    contents.warnings.extend(warnings::of(document, &stack.roles, &all_marks, settings.markup));
+    Ok(contents)
+}
+
+struct AsepriteFile<'a> {
+    source: &'a SourceFile<'a>,
+    document: &'a Document,
+    /// Those that are sprites of their own.
+    slices: &'a [Slice],
+    played: Vec<Played>,
+    /// By frame, if they are needed.
+    fingerprints: Vec<Fingerprint>,
+}
+
+impl AsepriteFile<'_> {
+    /// Calls `work` for all frames at once. The error is that of the first bad frame, whichever thread finds one.
+    fn each_frame<T: Send>(&self, work: impl Fn(usize) -> Result<T, String> + Sync) -> Result<Vec<T>, String> {
+        (0..self.document.frames().len()).into_par_iter().map(&work).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn marks(&self, roles: &LayerRoles) -> Result<Vec<FrameMarks>, String> {
+        let by_name = self.source.job.plan.settings.layers.markup;
+        let slices = if by_name && self.slices.is_empty() { self.document.slices() } else { &[] };
+        self.each_frame(|frame| marks::read(self.document, frame, roles, by_name, slices).map_err(text))
+    }
+
+    /// Emits the part's sprites, and returns its animations.
+    fn read_part(&self, part: &LayerPart, marks: &[FrameMarks]) -> Result<Vec<Animation>, String> {
+        let (plan, frame_count) = (self.source.job.plan, marks.len());
+        let masked = plan.settings.layers.split_layers || !plan.only_layers.is_empty();
+        let emit = |sprite: SourceSprite, marks: &FrameMarks| {
+            let mut frame = marks.frame.clone();
+            frame.sprite.clone_from(&sprite.name);
+            (self.source.emit)(SourceSprite { pivot: marks.pivot, borders: marks.borders, ..sprite }).map(|()| frame)
+        };
+        if self.slices.is_empty() {
+            let frames = self.each_frame(|index| {
+                let sprite = SourceSprite::frame_of(&part.name, index, draw(self.document, index, part, masked)?);
+                emit(SourceSprite { fingerprint: self.fingerprints.get(index).copied(), ..sprite }, &marks[index])
+            })?;
+            return Ok(animations_of(self.source, self.document, &self.played, &part.name, frames));
+        }
+
+        let names = distinct_names(&part.name, self.slices.iter().map(|slice| slice.name.as_str()));
+        let by_frame = self.each_frame(|index| {
+            let whole = draw(self.document, index, part, masked)?;
+            let of_slice = |(number, (slice, name)): (usize, (&Slice, &String))| {
+                let (maps, marks) = slices::cut(slice, index, &whole, &marks[index]);
+                let sprite = if frame_count == 1 {
+                    SourceSprite::plain(name, maps)
+                } else {
+                    SourceSprite::frame_of(name, index, maps)
+                };
+                // To a markup file, each slice's frames are frames of their own, as the cells of a sheet are.
+                emit(SourceSprite { frame: Some(number * frame_count + index), ..sprite }, &marks)
+            };
+            self.slices.iter().zip(&names).enumerate().map(of_slice).collect::<Result<Vec<Frame>, _>>()
+        })?;
+        let of_slice = |(number, name): (usize, &String)| {
+            let frames: Vec<Frame> = by_frame.iter().map(|frames| frames[number].clone()).collect();
+            let is_still = matches!(&frames[..], [it] if it.boxes.len() + it.points.len() + it.events.len() == 0);
+            if is_still { Vec::new() } else { animations_of(self.source, self.document, &self.played, name, frames) }
+        };
+        Ok(names.iter().enumerate().flat_map(of_slice).collect())
+    }
 }
 
 fn layers_of<'a>(document: &'a Document) -> Vec<Layer<'a>> {
-    let layers = document.layers().iter().map(|layer| Layer {
-        name: &layer.name,
-        parent: layer.parent,
-        is_group: layer.kind == LayerKind::Group,
-        is_visible: layer.visible,
-        is_reference: layer.reference,
+    let layers = document.layers().iter().map(|layer| {
+        let showing = if layer.reference { Showing::LeftOut } else { Showing::of(layer.visible) };
+        Layer::new(&layer.name, layer.parent, layer.kind == LayerKind::Group, showing)
     });
     layers.collect()
 }
@@ -89,7 +153,8 @@ fn image_of(pixels: aseprite::Pixels) -> Image {
 }
 
 fn draw(document: &Document, frame: usize, part: &LayerPart, masked: bool) -> Result<Maps<Canvas>, String> {
-    part.draw(masked, |layers| document.compose(frame, |layer| layers.contains(&layer)).map(image_of)).map_err(text)
+    let compose = |layers: &HashSet<usize>| document.compose(frame, |layer| layers.contains(&layer));
+    part.draw(masked, |layers| Ok(Canvas::from_image(&image_of(compose(layers).map_err(text)?))))
 }
 
 /// Frames are known by their colour under the default settings, so that no flag parts them from their markup.

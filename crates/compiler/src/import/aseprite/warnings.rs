@@ -21,15 +21,14 @@ pub(super) fn of(document: &Document, roles: &LayerRoles, marks: &[FrameMarks], 
         };
         Some(format!("{:?} {cause}; rename it or see --layer", layer.path))
     });
-    of_file(document, roles, marks).map(String::from).chain(of_layers).collect()
+    of_file(document, marks).map(String::from).chain(of_layers).collect()
 }
 
-fn of_file(document: &Document, roles: &LayerRoles, marks: &[FrameMarks]) -> impl Iterator<Item = &'static str> {
+fn of_file(document: &Document, marks: &[FrameMarks]) -> impl Iterator<Item = &'static str> {
     let pivots = marks.iter().filter(|marks| marks.pivot.is_some()).count();
     let tag_names: HashSet<&str> = document.tags().iter().map(|tag| tag.name.trim()).collect();
     let slices = |has: fn(&SliceKey) -> bool| document.slices().iter().filter(|s| s.key_at(0).is_some_and(has)).count();
     let warnings = [
-        (roles.colors().next().is_none(), "no layer is taken for colour; see --layer and --no-markup"),
         (0 < pivots && pivots < marks.len(), "only some frames have a pivot, so they may jump"),
         (tag_names.len() < document.tags().len(), "several tags have one name, so the later ones are numbered"),
         (pivots > 0 && slices(|key| key.pivot.is_some()) > 1, "several slices have a pivot, and only the first counts"),

@@ -52,15 +52,16 @@ impl LayerPart {
     pub(crate) fn draw<E>(
         &self,
         masked: bool,
-        compose: impl Fn(&HashSet<usize>) -> Result<Image, E>,
+        compose: impl Fn(&HashSet<usize>) -> Result<Canvas, E>,
     ) -> Result<Maps<Canvas>, E> {
-        let color = compose(&self.layers.color)?;
-        let mut maps = Maps::of_color(Canvas::from_image(&color));
+        let mut maps = Maps::of_color(compose(&self.layers.color)?);
         for (map, layers) in &self.layers.further {
-            let mut image = compose(layers)?;
-            let unseen = image.pixels_mut().iter_mut().zip(color.pixels()).filter(|(_, color)| masked && color[3] == 0);
-            unseen.for_each(|(pixel, _)| *pixel = CLEAR);
-            maps.further.insert(map.clone(), Canvas::from_image(&image));
+            let (mut canvas, color) = (compose(layers)?, &maps.color);
+            if masked {
+                let seen = |x, y| if color.pixel(x, y)[3] > 0 { canvas.pixel(x, y) } else { CLEAR };
+                canvas = Canvas::from_image(&Image::from_fn(color.width(), color.height(), seen));
+            }
+            maps.further.insert(map.clone(), canvas);
         }
         Ok(maps)
     }

@@ -6,7 +6,10 @@ use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::words::role_in;
-use crate::settings::{LayerSettings, Role, Rule};
+use crate::{
+    model::NORMAL,
+    settings::{LayerSettings, Role, Rule},
+};
 
 /// A layer of a source file, and what it was taken for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,13 +32,37 @@ impl TakenLayer {
 }
 
 /// A layer or a group as its file has it. A group comes before the layers in it.
+#[derive(Clone, Copy)]
 pub(crate) struct Layer<'a> {
     pub(crate) name: &'a str,
     pub(crate) parent: Option<usize>,
     pub(crate) is_group: bool,
-    pub(crate) is_visible: bool,
-    /// Whether it is only there to be traced, and never part of the art.
-    pub(crate) is_reference: bool,
+    pub(crate) showing: Showing,
+    /// Whether a look shows just one of it and the siblings that are alternatives too.
+    pub(crate) is_alternative: bool,
+    /// Whether its pixels are known not to be normals, whatever its name says.
+    pub(crate) is_no_normal_map: bool,
+}
+
+impl<'a> Layer<'a> {
+    pub(crate) fn new(name: &'a str, parent: Option<usize>, is_group: bool, showing: Showing) -> Self {
+        Self { name, parent, is_group, showing, is_alternative: false, is_no_normal_map: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Showing {
+    Shown,
+    /// Its boxes, points and maps still count.
+    Hidden,
+    /// Nothing in it counts: it is only there to be traced, or it belongs to another look.
+    LeftOut,
+}
+
+impl Showing {
+    pub(crate) fn of(is_visible: bool) -> Self {
+        if is_visible { Self::Shown } else { Self::Hidden }
+    }
 }
 
 /// What each layer and group of one file is taken for, by its index.
@@ -60,6 +87,10 @@ pub(crate) struct LayerRole {
     is_hidden: bool,
     /// Whether `--only-layers` names it or a group above it.
     is_chosen: bool,
+    /// Whether `--only-layers` names it, which draws it even if it is hidden.
+    pub(super) is_named: bool,
+    /// Whether it or a group above it is [`Showing::LeftOut`].
+    is_left_out: bool,
 }
 
 impl LayerRole {
@@ -84,17 +115,22 @@ impl LayerRole {
         let from_flag = Rule::find_any(&settings.layer, &aliases);
         let from_name = || match role_in(&name, &settings.map) {
             _ if name.starts_with("//") => Some(Role::Skip),
+            // The alternatives "normal" and "damage" are faces.
+            _ if layer.is_alternative => None,
+            Some(Role::Map(map)) if layer.is_no_normal_map && map.as_str() == NORMAL => None,
             // "Normal" in a group of hit boxes is one of them, and so is a layer that repeats its group's role.
             role if group.is_from_flag || role == group.given => None,
             Some(Role::Map(_)) if group.given.is_some() => None,
             role => role.filter(|_| group.given != Some(Role::Skip)),
         };
-        let own = match layer.is_reference {
+        let (is_visible, is_left_out) =
+            (layer.showing == Showing::Shown, layer.showing == Showing::LeftOut || group.is_left_out);
+        let own = match is_left_out {
             true => Some(Role::Skip),
             false => from_flag.clone().or_else(|| settings.markup.then(from_name)?),
         };
         let is_named = Rule::find_any(only, &aliases).is_some();
-        let is_hidden = own.is_none() && !is_named && (group.is_hidden || !layer.is_visible);
+        let is_hidden = own.is_none() && !is_named && (group.is_hidden || !is_visible);
         let (label, is_chosen) =
             (if own.is_some() { name.clone() } else { within(&group.label) }, is_named || group.is_chosen);
         let given = own.or_else(|| group.given.clone());
@@ -110,9 +146,11 @@ impl LayerRole {
             parent: layer.parent,
             given,
             is_from_flag: from_flag.is_some() || group.is_from_flag,
-            is_shown: layer.is_visible && group.is_shown,
+            is_shown: is_visible && group.is_shown,
             is_hidden,
             is_chosen,
+            is_named,
+            is_left_out,
         }
     }
 }
@@ -135,7 +173,7 @@ impl LayerRoles {
     }
 
     /// The groups that a layer is in, from the inside out.
-    pub(super) fn groups_above(&self, layer: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn groups_above(&self, layer: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.0[layer].parent, |&group| self.0[group].parent)
     }
 
@@ -174,9 +212,10 @@ impl LayerRoles {
         messages.collect()
     }
 
-    pub(crate) fn into_taken(self, file: &str) -> Vec<TakenLayer> {
-        let taken = |layer: LayerRole| Some(TakenLayer { file: file.into(), layer: layer.path, role: layer.role? });
-        self.0.into_iter().filter_map(taken).collect()
+    pub(crate) fn taken(&self, file: &str) -> Vec<TakenLayer> {
+        let taken =
+            |it: &LayerRole| Some(TakenLayer { file: file.into(), layer: it.path.clone(), role: it.role.clone()? });
+        self.0.iter().filter_map(taken).collect()
     }
 }
 
@@ -190,7 +229,7 @@ mod tests {
 
     #[test]
     fn layers_take_their_groups_roles_and_hidden_art_takes_its_maps_along() {
-        let layer = |name, parent, is_visible| Layer { name, parent, is_group: false, is_visible, is_reference: false };
+        let layer = |name, parent, is_visible| Layer::new(name, parent, false, Showing::of(is_visible));
         let group = |name, is_visible| Layer { is_group: true, ..layer(name, None, is_visible) };
         let layers = [
             layer("body", None, true),
@@ -200,7 +239,7 @@ mod tests {
             layer("felt", Some(3), false),
             layer("emission", Some(3), true),
         ];
-        let taken = LayerRoles::of(&layers, "hero", &LayerSettings::default(), &[]).into_taken("hero");
+        let taken = LayerRoles::of(&layers, "hero", &LayerSettings::default(), &[]).taken("hero");
         let taken: Vec<_> = taken.iter().map(|it| format!("{}={}", it.layer, it.role)).collect();
         assert_eq!(taken, ["body=color", "hitbox/normal=box", "hat/felt=skip", "hat/emission=skip"]);
     }
