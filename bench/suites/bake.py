@@ -9,6 +9,7 @@ from bench.corpus import baselines
 from bench.harness import ROOT, Bench, Command, execute, median_seconds
 
 PEER_COLUMNS = "target_draws", "gltf_transform_draws", "gltfpack_draws"
+SKIN_PARTS = "--skin-parts", "--max-growth", "4"
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,14 @@ class Baked:
     before: dict[str, int]
     after: dict[str, int]
     merged_draws: int
+    skinned_draws: int
     psnr: float
+    skinned_psnr: float
     seconds: float
+
+
+def worst_psnr(model: Path, baked: Path) -> float:
+    return float(execute(["node", ROOT / "proof" / "compare.js", model, baked]).stdout.split()[0])
 
 
 def bake(bench: Bench, baseline: dict[str, str]) -> Baked:
@@ -26,11 +33,13 @@ def bake(bench: Bench, baseline: dict[str, str]) -> Baked:
     output = bench.scratch / ("baked.vrm" if model.suffix == ".vrm" else "baked.glb")
     command: Command = [bench.binary, "bake", model, "-o", output, "--json"]
     figures = json.loads(execute(command).stdout)
-    views = execute(["node", ROOT / "proof" / "compare.js", model, output]).stdout
-    worst = float(views.split()[0])
+    worst = worst_psnr(model, output)
+    skinned = json.loads(execute([*command, *SKIN_PARTS]).stdout)["after"]["draws"]
+    skinned_worst = worst_psnr(model, output)
     merged = json.loads(execute([*command, "--max-growth", "1000"]).stdout)["after"]["draws"]
     seconds = median_seconds(command)
-    return Baked(baseline, figures["before"], figures["after"], merged, worst, seconds)
+    before, after = figures["before"], figures["after"]
+    return Baked(baseline, before, after, merged, skinned, worst, skinned_worst, seconds)
 
 
 def row(name: str, models: list[Baked]) -> list[str]:
@@ -41,6 +50,7 @@ def row(name: str, models: list[Baked]) -> list[str]:
         name,
         *map(str, change("draws")),
         str(sum(m.merged_draws for m in models)),
+        str(sum(m.skinned_draws for m in models)),
         *(str(sum(int(m.baseline[column]) for m in models)) for column in PEER_COLUMNS),
         " to ".join(f"{texels:,}" for texels in change("texels")),
         " to ".join(f"{size / 1000:,.0f}" for size in change("bytes")),
@@ -51,18 +61,26 @@ def row(name: str, models: list[Baked]) -> list[str]:
 
 def run(bench: Bench) -> None:
     models = [bake(bench, baseline) for baseline in baselines(bench.corpus / "gltf")]
-    draws = ["Draws", "Baked", "No limit", "Target", "glTF-Transform", "gltfpack"]
+    draws = ["Draws", "Baked", "No limit", "Skinned", "Target", "glTF-Transform", "gltfpack"]
     report.table(
         ["File", *draws, "Texels", "kB", "Worst PSNR", "Time"],
         [*(row(Path(m.baseline["file"]).stem, [m]) for m in models), row("All", models)],
     )
+    print(f"Skinned is with `{' '.join(SKIN_PARTS)}`.")
     print("The peers' draws are the corpus's record. Both peers drop an avatar's VRM data.")
     print("PSNR is that of the worst view in three.js, and `inf` means equal pictures.\n")
 
     growth = sum(m.after["texels"] for m in models) / sum(m.before["texels"] for m in models)
+    baked = sum(m.after["draws"] for m in models)
+    skinned = sum(m.skinned_draws for m in models)
     met = [m.merged_draws <= int(m.baseline["target_draws"]) for m in models]
     report.targets(
         report.on_every_set("Draws within the target, with no limit on growth", met),
-        report.at_most("Texels over the input's, all files", 1.1, growth, "x"),
+        report.at_most("Texels over the input's, all files", 0.62, growth, "x"),
+        report.Target("Draws, all files", "at most 90", str(baked), baked <= 90),
+        report.Target("Draws with skinned parts", "at most 38", str(skinned), skinned <= 38),
         report.at_least("PSNR, worst view", 35, min(m.psnr for m in models), " dB"),
+        report.at_least(
+            "PSNR with skinned parts, worst view", 35, min(m.skinned_psnr for m in models), " dB"
+        ),
     )

@@ -35,9 +35,10 @@ export function describeView({ psnr, pose, side, covered, picture }) {
   return picture ? `${line} (${picture})` : line;
 }
 
-/** An address for a model, with its buffers and images beside it. @param {string} path */
+/** An address for a model, with its buffers and images beside it or one folder up. @param {string} path */
 function serve(path) {
   const link = join(mkdtempSync(join(SCRATCH, "served-")), "folder");
-  symlinkSync(dirname(resolve(path)), link);
-  return `${urlOf(link)}/${encodeURIComponent(basename(path))}`;
+  const folder = dirname(resolve(path));
+  symlinkSync(dirname(folder), link);
+  return [urlOf(link), ...[folder, path].map((it) => encodeURIComponent(basename(it)))].join("/");
 }

@@ -3,7 +3,10 @@
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
 import * as THREE from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
+import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
+import { renderer } from "./studio.js";
 
 /** @import { VRM } from "@pixiv/three-vrm" */
 /** @import { GLTF } from "three/addons/loaders/GLTFLoader.js" */
@@ -26,10 +29,16 @@ const STRIDE = [
 /** How far each animation is played: a share that seldom falls on a key. */
 const MIDWAY = 0.37;
 
+const LIBRARIES = "/node_modules/three/examples/jsm/libs";
+const draco = new DRACOLoader().setDecoderPath(`${LIBRARIES}/draco/gltf/`);
+const ktx2 = new KTX2Loader().setTranscoderPath(`${LIBRARIES}/basis/`).detectSupport(renderer);
+
 /** @param {string} url */
 export function load(url) {
   return new GLTFLoader()
     .setMeshoptDecoder(MeshoptDecoder)
+    .setDRACOLoader(draco)
+    .setKTX2Loader(ktx2)
     .register((parser) => new VRMLoaderPlugin(parser))
     .loadAsync(url);
 }

@@ -15,7 +15,7 @@ export const SIDES = {
 };
 
 const canvas = new OffscreenCanvas(SIZE, SIZE);
-const renderer = new THREE.WebGLRenderer({ canvas, alpha: true });
+export const renderer = new THREE.WebGLRenderer({ canvas, alpha: true });
 // The backdrop is black and clear, so that alpha tells which pixels the model covers.
 renderer.setClearColor(0, 0);
 

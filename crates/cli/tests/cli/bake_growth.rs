@@ -107,6 +107,22 @@ fn the_cheap_merges_are_made_and_the_dear_one_is_explained() {
 }
 
 #[test]
+fn a_slot_that_few_materials_have_costs_no_whole_atlas_even_where_there_is_room() {
+    // Cropping the plain materials frees far more texels than an image of emission for all of them would take.
+    let mut model = vec![Quad::textured("glowing", ramp(64, 0)), Quad::textured("glow", ramp(64, 1))];
+    model.extend((2..5).map(|seed| Quad::textured("plain", ramp(512, seed)).uvs(0.0, 0.4)));
+    let source = quads(model, |json| {
+        json["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+        json["materials"][0]["emissiveTexture"] = json!({ "index": 1 });
+    });
+    let (apart, merged) = (bake_within_limit(&source).0, bake_file(&source, "--max-growth 2").0.json());
+    assert_eq!([&apart["after"]["draws"], &merged["after"]["draws"]], [2, 1], "{apart}");
+    assert!(apart["materials"][0]["why"].as_str().unwrap().contains("a slot that few have"), "{apart}");
+    let [source, apart, merged] = [&apart["before"], &apart["after"], &merged["after"]].map(|it| it["texels"].as_f64());
+    assert!(apart.unwrap() < 0.8 * merged.unwrap() && merged < source, "{source:?} {apart:?} {merged:?}");
+}
+
+#[test]
 fn a_merge_that_saves_no_draw_is_not_made() {
     let source = quads(vec![Quad::textured("door", noise(8, 8, 1)), Quad::textured("wall", noise(8, 8, 2))], |_| {});
     let (run, glb) = bake_file(&source, "--keep-node door --max-growth 9");

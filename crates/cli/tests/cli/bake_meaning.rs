@@ -140,3 +140,22 @@ fn a_strip_of_a_few_odd_rows_keeps_its_own_mip_levels() {
     let source = quads(vec![Quad::textured("strip", noise(200, 7, 1)), Quad::textured("b", noise(8, 8, 2))], |_| {});
     assert!(why(&report(&source), "strip").contains("200x7"));
 }
+
+#[test]
+fn the_first_and_third_of_three_coincident_layers_keep_materials_of_their_own() {
+    let middle = Quad::flat("middle", [0.0, 1.0, 0.0, 1.0]).with("doubleSided", json!(true));
+    let layers = vec![Quad::flat("bottom", [1.0, 0.0, 0.0, 1.0]), middle, Quad::flat("top", [0.0, 0.0, 1.0, 1.0])];
+    let source = quads(layers, |json| {
+        // The bottom and the top material also lie side by side, where merging them would save a draw.
+        let layer = |material: usize| {
+            let mut primitive = json["meshes"][1]["primitives"][0].clone();
+            primitive["material"] = material.into();
+            primitive
+        };
+        json["meshes"][1]["primitives"] = json!([layer(0), layer(1), layer(2)]);
+    });
+    let baked = document(&bake_file(&source, "").1);
+    let mesh = baked["nodes"][1]["mesh"].as_u64().unwrap() as usize;
+    let materials = baked["meshes"][mesh]["primitives"].as_array().unwrap().iter().map(|it| it["material"].as_u64());
+    assert!(materials.clone().count() == 3 && materials.is_sorted(), "{baked}");
+}

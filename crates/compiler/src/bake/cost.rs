@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use marquetry_gltf::{Model, Topology};
+use marquetry_gltf::{Model, Node, Topology};
 use serde::Serialize;
 
 /// What a model costs.
@@ -11,7 +11,7 @@ use serde::Serialize;
 pub struct ModelCost {
     /// The primitives on the nodes of the default scene. An MToon outline takes a second call that is not counted.
     pub draws: usize,
-    /// The triangles in those.
+    /// The triangles in those, with each GPU instance counted.
     pub triangles: usize,
     /// The number of materials.
     pub materials: usize,
@@ -25,15 +25,18 @@ pub struct ModelCost {
 
 impl ModelCost {
     pub(crate) fn of(model: &Model) -> Self {
-        let meshes = shown_nodes(model).into_iter().flat_map(|node| model.nodes()[node].mesh);
+        let copies = |node: &Node| Some(model.accessor(node.instances.as_ref()?.iter().next()?.1)?.count());
+        let nodes = shown_nodes(model).into_iter().map(|node| &model.nodes()[node]);
+        let meshes = nodes.flat_map(|node| Some((node.mesh?, copies(node).unwrap_or(1))));
         let triangles_in = |mesh: &marquetry_gltf::Mesh| -> usize {
             let surfaces = mesh.primitives.iter().filter(|primitive| primitive.mode.topology() == Topology::Triangles);
             surfaces.map(|primitive| model.indices(primitive).len() / 3).sum()
         };
         let triangles: Vec<usize> = model.meshes().iter().map(triangles_in).collect();
         let sizes = (0..model.image_count()).flat_map(|image| model.image_size(image));
-        let (draws, triangles) = meshes
-            .fold((0, 0), |(draws, sum), mesh| (draws + model.meshes()[mesh].primitives.len(), sum + triangles[mesh]));
+        let (draws, triangles) = meshes.fold((0, 0), |(draws, sum), (mesh, copies)| {
+            (draws + model.meshes()[mesh].primitives.len(), sum + copies * triangles[mesh])
+        });
         Self {
             draws,
             triangles,

@@ -1,14 +1,15 @@
 //! The mark by which a baked model is told from a source.
 //!
 //! It is the asset's `generator`, which other tools replace with their own name when they write a model. They keep
-//! `extras`, so a mark there would claim their work too.
+//! `extras`, so a mark there alone would claim their work too.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::json::set;
+use super::json::{remove, set};
 
 const GENERATOR: &str = "Marquetry";
+const KIT: &str = "/asset/extras/marquetry";
 
 #[derive(Deserialize)]
 struct Document {
@@ -20,8 +21,43 @@ struct Asset {
     generator: String,
 }
 
+/// What a model of a kit has beside that mark, by which a later bake knows the kit's files.
+#[derive(Deserialize)]
+pub(crate) struct KitMark {
+    /// The same for all models of one bake.
+    pub(crate) kit: String,
+    /// The model's path from the kit's folder, so that a copy under another name is no part of the kit.
+    pub(crate) file: String,
+}
+
+impl KitMark {
+    /// The mark of a baked model, and the URIs of its images and buffers.
+    pub(crate) fn read(glb_bytes: &[u8]) -> Option<(Self, Vec<String>)> {
+        let document: Value = serde_json::from_slice(json_chunk(glb_bytes)?).ok()?;
+        let mark = Self::deserialize(document.pointer(KIT)?).ok()?;
+        let holders = ["images", "buffers"].into_iter().flat_map(|list| document[list].as_array()).flatten();
+        let uris = holders.filter_map(|holder| Some(holder["uri"].as_str()?.into())).collect();
+        (document["asset"]["generator"] == GENERATOR).then_some((mark, uris))
+    }
+
+    /// `extras` that are no object have no room for it, and stay as they are.
+    pub(super) fn put_in(&self, document: &mut Value) {
+        if document.pointer("/asset/extras").is_none_or(Value::is_object) {
+            set(document, KIT, json!({ "kit": self.kit, "file": self.file }));
+        }
+    }
+
+    /// What a URI begins with that leads from the model to the kit's folder.
+    pub(crate) fn way_up(&self) -> String {
+        "../".repeat(self.file.matches('/').count())
+    }
+}
+
 pub(super) fn mark(document: &mut Value) {
     set(document, "/asset/generator", GENERATOR.into());
+    if remove(document, KIT).is_some() && document["asset"]["extras"] == json!({}) {
+        remove(document, "/asset/extras");
+    }
 }
 
 /// Whether a file is a model that `bake` wrote. Only its header and its JSON chunk are read.

@@ -23,6 +23,10 @@ pub(super) struct Pinned {
     pub(super) moving: HashMap<usize, Separation>,
     /// Nodes whose mesh stays whole and where it is.
     pub(super) alone: HashMap<usize, Separation>,
+    /// Nodes that an engine or a game may hide or take out, with their children.
+    pub(super) containers: HashMap<usize, Separation>,
+    /// The nodes that `--keep-node` names.
+    pub(super) kept: HashSet<usize>,
     /// Who sees a node's mesh, unless that is decided automatically.
     pub(super) first_person: HashMap<usize, String>,
 }
@@ -53,9 +57,8 @@ impl Pinned {
             each(&document[list]).enumerate().filter(|(_, entry)| is_named(entry)).map(|(index, _)| index).collect()
         };
         pinned.materials.extend(named("materials", &settings.keep_material).into_iter().map(|m| (m, Obstacle::Kept)));
-        let kept = named("nodes", &settings.keep_node).into_iter().map(|node| (node, Separation::KeptNode));
-        pinned.moving.extend(kept.clone());
-        pinned.alone.extend(kept);
+        pinned.kept.extend(named("nodes", &settings.keep_node));
+        pinned.moving.extend(pinned.kept.iter().map(|&node| (node, Separation::KeptNode)));
         pinned
     }
 
@@ -72,6 +75,7 @@ impl Pinned {
             if let Some(separation) = by_name.or((!extras_key(node).is_empty()).then_some(Separation::NodeExtras)) {
                 self.moving.insert(number, separation);
                 self.alone.insert(number, separation);
+                self.containers.insert(number, separation);
             }
         }
         let special =
@@ -98,6 +102,7 @@ impl Pinned {
                 self.moving.insert(number, Separation::NodeExtensions);
                 if name != "VRMC_node_constraint" {
                     self.alone.insert(number, Separation::NodeExtensions);
+                    self.containers.insert(number, Separation::NodeExtensions);
                 }
             }
             let mesh = index(&node["mesh"]).map_or(&Value::Null, |mesh| &document["meshes"][mesh]);

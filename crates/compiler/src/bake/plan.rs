@@ -15,6 +15,8 @@ pub(super) struct Selection {
     pub(super) merges: Vec<(usize, usize)>,
     /// By mesh.
     pub(super) joining: Vec<Joining>,
+    /// The members that get an atlas even if they merge with no other.
+    pub(super) repacked: Vec<usize>,
 }
 
 /// Source materials that become one.
@@ -46,7 +48,23 @@ impl Selection {
 pub(super) fn batches(source: &SourceModel, clusters: &[usize], joining: &[Joining]) -> Vec<Batch> {
     let cluster = |member: &usize| clusters.get(*member).copied().unwrap_or_default();
     let group_of: Vec<usize> = source.member_of.iter().map(cluster).collect();
-    source.draw_rules.batches(&source.parts, &source.materials, &group_of, joining)
+    batches_of_groups(source, &group_of, joining)
+}
+
+/// Those of each file in turn.
+fn batches_of_groups(source: &SourceModel, group_of: &[usize], joining: &[Joining]) -> Vec<Batch> {
+    source.files.iter().flat_map(|file| file.batches(&source.materials, group_of, joining)).collect()
+}
+
+/// The materials that would be drawn together if members with the same number in `clusters` had one material: those of
+/// each of these batches, and in a kit those that an engine could batch across models.
+pub(super) fn drawn_together(source: &SourceModel, clusters: &[usize], batches: &[Batch]) -> Vec<Vec<usize>> {
+    let (shared, mut across_files) = (source.families_across_files(), BTreeMap::<usize, Vec<usize>>::new());
+    for member in (0..source.members.len()).filter(|&member| shared.contains(&source.families[member])) {
+        across_files.entry(clusters[member]).or_default().extend(&source.members[member].0);
+    }
+    let materials = |batch: &Batch| batch.draws.iter().map(|draw| source.parts.list[draw.part].material).collect();
+    batches.iter().map(materials).chain(across_files.into_values()).collect()
 }
 
 impl MergePlan {
@@ -54,9 +72,11 @@ impl MergePlan {
         // Materials become one only if some batch draws them together.
         let mut unions = Unions::new(source.materials.len());
         let mut needs_atlas: Vec<bool> = (0..source.members.len()).map(|member| source.must_shrink(member)).collect();
-        for batch in batches(source, &selection.clusters(source), &selection.joining) {
-            for pair in batch.draws.windows(2) {
-                let [a, b] = [pair[0], pair[1]].map(|draw| source.parts.list[draw.part].material);
+        selection.repacked.iter().for_each(|&member| needs_atlas[member] = true);
+        let clusters = selection.clusters(source);
+        for materials in drawn_together(source, &clusters, &batches(source, &clusters, &selection.joining)) {
+            for pair in materials.windows(2) {
+                let [a, b] = [pair[0], pair[1]];
                 unions.join(a, b);
                 let [a, b] = [a, b].map(|material| source.member_of[material]);
                 needs_atlas[a] |= a != b;
@@ -82,7 +102,7 @@ impl MergePlan {
         for (number, group) in groups.iter().enumerate() {
             group.materials.iter().for_each(|&material| group_of[material] = number);
         }
-        let batches = source.draw_rules.batches(&source.parts, &source.materials, &group_of, &selection.joining);
+        let batches = batches_of_groups(source, &group_of, &selection.joining);
         Self { groups, group_of, batches }
     }
 

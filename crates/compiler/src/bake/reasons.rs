@@ -58,6 +58,12 @@ pub(super) enum Refusal {
     DoublesImage,
     #[error("would give two images to slots that read one in different colour spaces")]
     SplitsImage,
+    #[error(
+        "would store a slot that few have for the materials that lack it too, which takes a --max-growth of 2 or more"
+    )]
+    RareSlot,
+    #[error("would change which shows of several primitives that cover each other")]
+    Layers,
 }
 
 impl Refusal {
@@ -143,6 +149,11 @@ pub(super) enum Separation {
     FirstPerson,
     Scenes,
     ZeroScale,
+    UnevenScale,
+    Mirroring,
+    BindPoses,
+    JointLimit,
+    PointsAndLines,
     Volume,
     Lightmap,
     Decal,
@@ -162,14 +173,19 @@ impl Display for Separation {
             Self::NodeExtensions => "node extensions",
             Self::MeshExtensions => "mesh extensions",
             Self::UnknownExtension => "meshes that an unknown extension may name",
-            Self::Animation => "animated nodes",
-            Self::Bones => "bones",
+            Self::Animation => "animated nodes (see --skin-parts)",
+            Self::Bones => "bones (see --skin-parts)",
             Self::SpringBones => "spring bones",
             Self::Skins => "skins",
             Self::MorphTargets => "morph targets",
             Self::FirstPerson => "first-person flags",
             Self::Scenes => "nodes in other scenes or in none",
             Self::ZeroScale => "nodes scaled to nothing",
+            Self::UnevenScale => "uneven scales, under which a skin would turn normals wrongly",
+            Self::Mirroring => "mirroring that a skin would light or cull differently",
+            Self::BindPoses => "skins that bind the same joints in different poses",
+            Self::JointLimit => "the limit of 256 joints in a skin",
+            Self::PointsAndLines => "points and lines, which not every engine skins",
             Self::Volume => "volumes, whose thickness follows their node's scale",
             Self::Lightmap => "textures on the second UV set, which may be a lightmap's",
             Self::Decal => "primitives that cover each other",
@@ -188,6 +204,7 @@ pub(super) enum BakeNote {
     NoScene,
     ScaledToFit { material: String, scale: f32 },
     AboveMaxSize(Vec<Size>),
+    ImagesKept(Vec<String>),
 }
 
 impl Display for BakeNote {
@@ -201,6 +218,12 @@ impl Display for BakeNote {
             Self::ScaledToFit { material, scale } => {
                 write!(f, "{material} is scaled to {:.0}% to fit --max-size", 100.0 * scale)
             }
+            Self::ImagesKept(names) => write!(
+                f,
+                "--texture leaves images as they are if they are lossy and would grow as WebP, hold both colour and \
+                 data for Basis Universal, or cannot be read: {}",
+                a_few(names)
+            ),
             Self::AboveMaxSize(sizes) => {
                 write!(f, "images that are in no atlas stay above --max-size: {}", a_few(sizes))
             }

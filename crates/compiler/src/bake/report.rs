@@ -7,7 +7,9 @@ use marquetry_layout::Size;
 
 use super::{
     cost::{ModelCost, shown_nodes},
+    finish::Finished,
     json::each,
+    labels::{labels, written_numbers},
     materials::SourceMaterial,
     meshes::Batch,
     output::material_names,
@@ -15,7 +17,8 @@ use super::{
     reasons::{Apart, BakeNote, Refusal, Separation},
     search::Chosen,
     source::SourceModel,
-    summary::{BakeSummary, BakedMaterial, licence_note},
+    source_file::SourceFile,
+    summary::{BakeSummary, BakedMaterial, BakedModel, licence_note},
 };
 use crate::{
     model::{Note, NoteKind},
@@ -25,17 +28,24 @@ use crate::{
 /// Enough to find a material that is much alike, without comparing all pairs of a huge model.
 const COMPARED: usize = 64;
 
-pub(super) fn summary(source: &SourceModel, chosen: &Chosen, before: ModelCost) -> BakeSummary {
+pub(super) fn summary(source: &SourceModel, chosen: &Chosen, finished: &Finished, before: ModelCost) -> BakeSummary {
     let names = material_names(source, &chosen.plan);
-    let (explainer, shown) = (Explainer::new(source, chosen, &names), shown_nodes(source.model));
+    let (labels, numbers) = (labels(source, &chosen.plan, &names), written_numbers(source, chosen));
+    let explainer = Explainer::new(source, chosen, &labels);
     let mut drawn = vec![(0, BTreeSet::new()); names.len()];
-    for batch in chosen.plan.batches.iter().filter(|batch| shown.contains(&batch.host().node)) {
-        let (draws, separations) = &mut drawn[chosen.plan.group_of[source.parts.list[batch.draws[0].part].material]];
-        *draws += 1;
-        separations.extend(batch.separation);
+    for (number, file) in source.files.iter().enumerate() {
+        let mut shown = shown_nodes(file.model);
+        shown.retain(|&node| !finished.instanced.contains(&(number, node)));
+        for batch in file.own_batches(&chosen.plan.batches).iter().filter(|batch| shown.contains(&batch.host().node)) {
+            let (draws, separations) = &mut drawn[chosen.plan.group_of[file.parts.list[batch.draws[0].part].material]];
+            *draws += 1;
+            separations.extend(batch.separation);
+        }
     }
     let material = |(group, (draws, separations)): (usize, (usize, BTreeSet<Separation>))| BakedMaterial {
         name: names[group].clone(),
+        label: labels[group].clone(),
+        index: numbers.get(&group).copied(),
         merged: chosen.plan.groups[group]
             .materials
             .iter()
@@ -46,36 +56,94 @@ pub(super) fn summary(source: &SourceModel, chosen: &Chosen, before: ModelCost) 
         draws,
         parted_by: separations.iter().filter(|_| draws > 1).map(ToString::to_string).collect(),
     };
-    let notes = notes(source, chosen, &names).into_iter().map(|note| Note::new(NoteKind::Model, note));
+    let notes = notes(source, chosen, &labels)
+        .into_iter()
+        .chain(finished.note.clone())
+        .map(|note| Note::new(NoteKind::Model, note));
+    let emptied = |(number, file): (usize, &SourceFile)| {
+        let is_instanced = |node: usize| finished.instanced.contains(&(number, node));
+        emptied_nodes(file.model, &file.own_batches(&chosen.plan.batches), is_instanced)
+    };
+    let emptied: Vec<Vec<String>> = source.files.iter().enumerate().map(emptied).collect();
     BakeSummary {
         before,
         after: chosen.written.cost,
         materials: drawn.into_iter().enumerate().map(material).collect(),
-        emptied_nodes: emptied_nodes(source.model, &chosen.plan.batches),
-        notes: notes.chain(unused_rules(source)).collect(),
+        emptied_nodes: emptied.concat(),
+        bones: source
+            .files
+            .iter()
+            .flat_map(|file| bones(file.model, &file.own_batches(&chosen.plan.batches)))
+            .collect(),
+        notes: notes_on_files(source).chain(notes).chain(unused_rules(source)).collect(),
+        models: models_of_kit(source, chosen, emptied),
+        images: chosen.written.files.images.files().keys().cloned().collect(),
     }
 }
 
-fn emptied_nodes(model: &Model, batches: &[Batch]) -> Vec<String> {
-    let hosts: HashSet<usize> = batches.iter().map(|batch| batch.host().node).collect();
+fn models_of_kit(
+    source: &SourceModel,
+    Chosen { plan, written, .. }: &Chosen,
+    emptied: Vec<Vec<String>>,
+) -> Vec<BakedModel> {
+    let models = source.kit.iter().flat_map(|kit| &kit.models).zip(source.files).zip(&written.files.models);
+    let described = models.zip(emptied).filter_map(|(((model, file), glb), emptied_nodes)| {
+        let groups: BTreeSet<usize> = file.parts.list.iter().map(|part| plan.group_of[part.material]).collect();
+        Some(BakedModel {
+            name: model.name.clone(),
+            source: model.path.clone(),
+            before: ModelCost::of(file.model),
+            after: written.files.images.cost_of(glb).ok()?,
+            materials: groups.into_iter().collect(),
+            emptied_nodes,
+            bones: bones(file.model, &file.own_batches(&plan.batches)),
+        })
+    });
+    described.collect()
+}
+
+fn emptied_nodes(model: &Model, batches: &[Batch], is_instanced: impl Fn(usize) -> bool) -> Vec<String> {
+    let hosts = batches.iter().filter(|batch| batch.rig.is_none()).map(|batch| batch.host().node);
+    let in_use: HashSet<usize> = hosts.chain(batches.iter().flat_map(Batch::joints)).collect();
     let drawing: BTreeSet<usize> =
         batches.iter().flat_map(|batch| &batch.draws).map(|draw| draw.instance.node).collect();
-    let name = |node: usize| model.nodes()[node].name.clone().filter(|name| !name.is_empty());
-    let emptied = drawing.into_iter().filter(|node| !hosts.contains(node));
-    emptied.map(|node| name(node).unwrap_or_else(|| format!("node {node}"))).collect()
+    drawing
+        .into_iter()
+        .filter(|&node| !in_use.contains(&node) || is_instanced(node))
+        .map(|node| node_name(model, node))
+        .collect()
+}
+
+fn bones(model: &Model, batches: &[Batch]) -> Vec<String> {
+    let joints: BTreeSet<usize> = batches.iter().flat_map(Batch::joints).collect();
+    joints.into_iter().map(|node| node_name(model, node)).collect()
+}
+
+fn node_name(model: &Model, node: usize) -> String {
+    let name = model.nodes()[node].name.clone().filter(|name| !name.trim().is_empty());
+    name.unwrap_or_else(|| format!("node {node}"))
+}
+
+fn notes_on_files(source: &SourceModel) -> impl Iterator<Item = Note> {
+    source.files.iter().flat_map(|file| {
+        let no_scene = file.model.scenes().is_empty().then_some(BakeNote::NoScene);
+        let notes = licence_note(file.model).into_iter().chain(no_scene).map(|note| Note::new(NoteKind::Model, note));
+        notes.map(|note| if source.kit.is_some() { note.about(file.path) } else { note })
+    })
 }
 
 fn notes(source: &SourceModel, chosen: &Chosen, names: &[String]) -> Vec<BakeNote> {
-    let mut notes = Vec::from_iter(licence_note(source.model));
-    notes.extend(source.model.scenes().is_empty().then_some(BakeNote::NoScene));
+    let mut notes = Vec::new();
     for (atlas, name) in chosen.written.atlases.iter().zip(names) {
         let scale = atlas.as_ref().map(|atlas| atlas.scale()).filter(|&scale| scale < source.settings.scale);
         notes.extend(scale.map(|scale| BakeNote::ScaledToFit { material: name.clone(), scale }));
     }
-    if let Some(limit) = source.settings.max_size
-        && let Ok(baked) = Model::from_slice(&chosen.written.glb)
-    {
-        let sizes = (0..baked.image_count()).flat_map(|image| baked.image_size(image)).map(|[w, h]| Size::new(w, h));
+    if let Some(limit) = source.settings.max_size {
+        let (files, mut seen) = (&chosen.written.files, HashSet::new());
+        let models: Vec<Model> = files.models.iter().flat_map(|glb| files.images.read(glb)).collect();
+        let images = models.iter().flat_map(|model| (0..model.image_count()).map(move |image| (model, image)));
+        let distinct = images.filter(|(model, image)| seen.insert(model.image_bytes(*image).map(<[u8]>::as_ptr)));
+        let sizes = distinct.flat_map(|(model, image)| model.image_size(image)).map(|[w, h]| Size::new(w, h));
         let sizes: Vec<Size> = sizes.filter(|size| size.width > limit.width || size.height > limit.height).collect();
         notes.extend((!sizes.is_empty()).then_some(BakeNote::AboveMaxSize(sizes)));
     }
@@ -83,8 +151,10 @@ fn notes(source: &SourceModel, chosen: &Chosen, names: &[String]) -> Vec<BakeNot
 }
 
 fn unused_rules(source: &SourceModel) -> Vec<Note> {
-    let names =
-        |list: &str| each(&source.document()[list]).flat_map(|entry| entry["name"].as_str()).collect::<Vec<_>>();
+    let names = |list: &str| {
+        let entries = source.files.iter().flat_map(|file| each(&file.document()[list]));
+        entries.flat_map(|entry| entry["name"].as_str()).collect::<Vec<_>>()
+    };
     let (materials, nodes) = (names("materials"), names("nodes"));
     let unused = Rule::unused(&source.settings.keep_material, "keep-material", materials.iter().copied());
     unused.chain(Rule::unused(&source.settings.keep_node, "keep-node", nodes.iter().copied())).collect()
@@ -118,12 +188,12 @@ impl<'a> Explainer<'a> {
             }
         }
         let mut separations = vec![BTreeSet::new(); groups.len()];
-        for batch in plan::batches(source, &source.families, &chosen.joining) {
-            let sharing: BTreeSet<usize> =
-                batch.draws.iter().map(|draw| group_of[source.parts.list[draw.part].material]).collect();
+        let batches = plan::batches(source, &source.families, &chosen.joining);
+        for (number, materials) in plan::drawn_together(source, &source.families, &batches).iter().enumerate() {
+            let sharing: BTreeSet<usize> = materials.iter().map(|&material| group_of[material]).collect();
             for &group in &sharing {
                 partners[group] = partners[group].or(sharing.iter().copied().find(|&other| other != group));
-                separations[group].extend(batch.separation);
+                separations[group].extend(batches.get(number).and_then(|batch| batch.separation));
             }
         }
         let mut families: HashMap<usize, Vec<usize>> = HashMap::new();

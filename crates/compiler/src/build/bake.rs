@@ -6,10 +6,11 @@ use marquetry_writer::{Overwrite, Owner, PathKey, Written};
 
 use super::destination::Destination;
 use crate::{
-    bake::{BakeSummary, bake_model, is_baked},
+    bake::{BakeSummary, bake_model},
     files,
     model::{Error, Progress, Stage},
     settings::BakeSettings,
+    stored::is_baked_file,
 };
 
 /// Atlases the materials of a glTF, GLB or VRM file and merges its draw calls.
@@ -55,8 +56,7 @@ pub(super) fn bake_into(
 
     let (glb, summary) = bake_model(path, &model, settings, progress)?;
     writer.add(output, &glb)?;
-    let has_mark = |file: &Path| files::read(file).is_ok_and(|bytes| is_baked(&bytes));
     // A file of another letter case is another model's output.
-    let is_ours = |file: &Path| files::exists(output) && (!known.is_empty() || has_mark(file));
+    let is_ours = |file: &Path| files::exists(output) && (!known.is_empty() || is_baked_file(file));
     Ok((summary, writer.commit(|file| Owner::ours_if(is_ours(file)))?))
 }

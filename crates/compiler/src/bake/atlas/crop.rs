@@ -31,7 +31,13 @@ impl Cells {
         (self.max - self.min).as_i64vec2().element_product()
     }
 
-    fn union(self, other: Self) -> Self {
+    /// Where a cell comes among these, row by row.
+    pub(super) fn index_of(self, cell: IVec2) -> Option<usize> {
+        let (within, width) = ((cell - self.min).as_uvec2(), (self.max.x - self.min.x) as usize);
+        (cell.cmpge(self.min) & cell.cmplt(self.max)).all().then(|| within.y as usize * width + within.x as usize)
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 }
@@ -42,7 +48,7 @@ pub(super) struct UvChart {
     pub(super) islands: Vec<usize>,
 }
 
-pub(super) fn area(charts: &[UvChart]) -> i64 {
+fn area(charts: &[UvChart]) -> i64 {
     charts.iter().map(|chart| chart.cells.area()).sum()
 }
 

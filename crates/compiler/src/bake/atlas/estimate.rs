@@ -5,14 +5,24 @@ use std::collections::{BTreeSet, HashMap};
 use glam::UVec2;
 
 use super::{
-    chart_layout::{Demand, LARGEST_CELL},
-    images,
+    chart_layout::{ChartLayout, LARGEST_CELL},
+    demand::Demand,
+    images::{self, DOUBLE},
 };
-use crate::bake::{
-    materials::{DecodedImage, SourceTexture},
-    reasons::{Refusal, Waste},
-    source::SourceModel,
+use crate::{
+    bake::{
+        materials::{DecodedImage, SourceTexture},
+        reasons::{Refusal, Waste},
+        source::SourceModel,
+    },
+    model::Digest,
 };
+
+/// *Filler* is what an image holds for the members that lack its slot. It may be this many times what the image holds
+/// for the others, or else this share of the source's texels, or else this many texels.
+const FILLER_RATIO: f64 = 2.0;
+const FILLER_SHARE: f64 = 0.05;
+const FREE_FILLER: f64 = 65_536.0;
 
 /// The size of some images.
 #[derive(Clone, Copy, Default)]
@@ -38,8 +48,11 @@ pub(in crate::bake) struct Estimator<'a> {
     densities: Vec<Option<UVec2>>,
     /// The texels of its charts, with the narrowest gutters.
     areas: Vec<f64>,
+    looks: Vec<Digest>,
     /// Its share of the source's images.
     shares: Vec<Estimate>,
+    /// The filler that any image may have, in texels.
+    most_filler: f64,
 }
 
 impl<'a> Estimator<'a> {
@@ -57,28 +70,49 @@ impl<'a> Estimator<'a> {
             images.sort_by_key(|(image, _)| *image);
             images.into_iter().fold(Estimate::default(), |sum, (image, size)| sum.plus(size, users[&image].recip()))
         };
-        let (densities, areas) = members().map(|member| Demand::of(source, member).tightest(source.settings)).unzip();
-        Self { source, densities, areas, shares: members().map(share).collect() }
+        let measured = members().map(|member| Demand::of(source, member));
+        let (looks, (densities, areas)) =
+            measured.map(|demand| (demand.look, ChartLayout::tightest(demand, source.settings))).unzip();
+        let shares: Vec<Estimate> = members().map(share).collect();
+        let most_filler = match source.settings.max_growth < DOUBLE {
+            true => FREE_FILLER.max(FILLER_SHARE * shares.iter().map(|share| share.texels).sum::<f64>()),
+            false => f64::INFINITY,
+        };
+        Self { source, densities, areas, looks, shares, most_filler }
     }
 
     /// The images of an atlas of these members. The real atlas has at least as many texels.
     pub(in crate::bake) fn atlas(&self, members: &[usize]) -> Result<(Estimate, Waste), Refusal> {
         let densities: Vec<_> = members.iter().map(|&member| self.densities[member]).collect();
         let images = images::images(self.source, members, &densities, LARGEST_CELL)?;
+        // Members with one look share their texels, so only the largest of them is sure to count.
+        let mut largest: HashMap<Digest, usize> = HashMap::new();
+        for &member in members {
+            let known = largest.entry(self.looks[member]).or_insert(member);
+            *known = if self.areas[member] > self.areas[*known] { member } else { *known };
+        }
         let mut sum = Estimate::default();
         for image in &images {
-            for (place, &member) in members.iter().enumerate() {
+            let (mut textured, mut filler) = (0.0, 0.0);
+            for (place, &member) in
+                members.iter().enumerate().filter(|&(_, &member)| largest[&self.looks[member]] == member)
+            {
                 let texels = self.areas[member] / f64::from(image.reduction).powi(2);
                 let mut seen = BTreeSet::new();
                 let sources = image.sources_of(place).filter(|texture| seen.insert(texture.image));
                 let sizes = sources.flat_map(|texture| self.source.textures.decoded(texture)).map(Estimate::of);
                 sum.texels += texels;
                 sum.bytes += texels * sizes.map(|size| size.bytes / size.texels).sum::<f64>();
+                *(if seen.is_empty() { &mut filler } else { &mut textured }) += texels;
+            }
+            if textured > 0.0 && filler > self.most_filler.max(FILLER_RATIO * textured) {
+                return Err(Refusal::RareSlot);
             }
         }
         // An atlas that `--max-size` scales down may come out well under that size.
         let area: f64 = members.iter().map(|&member| self.areas[member]).sum();
-        let fitting = self.source.settings.max_size.map_or(1.0, |page| (page.area() as f64 / 4.0 / area).min(1.0));
+        let shrinks_to = self.source.settings.max_size.filter(|_| !self.source.settings.split);
+        let fitting = shrinks_to.map_or(1.0, |page| (page.area() as f64 / 4.0 / area).min(1.0));
         Ok((Estimate::default().plus(sum, fitting), images::waste(&images, &densities)))
     }
 

@@ -17,8 +17,8 @@ use crate::{
 
 /// A difference that is less than one step of eight bits.
 const TOLERANCE: f32 = 0.003;
-/// From this `--max-growth` on, slots that shared an image may get one each.
-const DOUBLE: f32 = 2.0;
+/// From this `--max-growth` on, slots that shared an image may get one each, and an image may be mostly filler.
+pub(super) const DOUBLE: f32 = 2.0;
 
 /// A member's texel in one channel is `base + gain * source`, in linear light.
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ pub(super) struct AtlasImage {
 
 /// The images of an atlas of these members, which have these texels from UV 0 to 1.
 ///
-/// A lone member is in an atlas only because the user asked to shrink it, so nothing is refused for it.
+/// Nothing is refused for a lone member that the user has asked to shrink.
 pub(super) fn images(
     source: &SourceModel,
     members: &[usize],
@@ -91,7 +91,7 @@ pub(super) fn images(
     cell: u32,
 ) -> Result<Vec<AtlasImage>, Refusal> {
     let materials: Vec<&SourceMaterial> = members.iter().map(|&member| source.material_of(member)).collect();
-    let (textures, is_lone) = (&source.textures, members.len() == 1);
+    let (textures, is_lone) = (&source.textures, matches!(*members, [member] if source.must_shrink(member)));
     let bindings = 0..materials[0].bindings.len();
     let mut sharing = Unions::new(bindings.len());
     for material in &materials {

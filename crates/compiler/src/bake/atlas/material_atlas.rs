@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{
-    chart_layout::{ChartLayout, Demand, Fit},
+    chart_layout::{ChartLayout, Fit},
+    charts::ChartedIsland,
+    demand::Demand,
     images::{self, AtlasImage},
     paint::paint,
 };
@@ -27,6 +29,8 @@ use crate::{
 pub(in crate::bake) enum Fidelity {
     TwiceTheSources,
     AsTheSources,
+    /// A PNG image in its place, for another encoder to start from.
+    Lossless,
 }
 
 /// Members of one family, with a place for all of their texels.
@@ -35,13 +39,21 @@ pub(in crate::bake) struct MaterialAtlas {
     layout: ChartLayout,
     images: Vec<AtlasImage>,
     /// For each image, its file at each [`Fidelity`], once it has been painted.
-    files: Vec<[OnceLock<Vec<u8>>; 2]>,
+    files: Vec<[OnceLock<Vec<u8>>; 3]>,
 }
 
 impl MaterialAtlas {
     pub(in crate::bake) fn lay_out(source: &SourceModel, members: &[usize], fit: Fit) -> Result<Self, Refusal> {
         let demands: Vec<Demand> = members.iter().map(|&member| Demand::of(source, member)).collect();
-        let layout = ChartLayout::lay_out(&demands, fit, source.settings).ok_or(Refusal::PageFull)?;
+        let reduction = |densities: &[_], cell| {
+            images::images(source, members, densities, cell)
+                .iter()
+                .flatten()
+                .map(|image| image.reduction)
+                .max()
+                .unwrap_or(1)
+        };
+        let layout = ChartLayout::lay_out(&demands, fit, &reduction, source.settings).ok_or(Refusal::PageFull)?;
         let images = images::images(source, members, &layout.densities, layout.cell)?;
         Ok(Self { members: members.into(), files: vec![Default::default(); images.len()], layout, images })
     }
@@ -82,23 +94,22 @@ impl MaterialAtlas {
 
     /// The UVs on the page, for each part that has one of its materials.
     pub(in crate::bake) fn uvs(&self, source: &SourceModel) -> Vec<(usize, Vec<Vec2>)> {
-        let mut charts_of: Vec<Vec<(usize, usize)>> = vec![Vec::new(); self.members.len()];
-        for (number, placed) in self.layout.charts.iter().enumerate() {
-            charts_of[placed.member].extend(placed.chart.islands.iter().map(|&island| (island, number)));
+        let mut charts_of: Vec<Vec<(usize, ChartedIsland)>> = vec![Vec::new(); self.members.len()];
+        for (number, (chart, _)) in self.layout.charts.iter().enumerate() {
+            chart.islands.iter().for_each(|&island| charts_of[island.member].push((number, island)));
         }
         let mut uvs = Vec::new();
         for (&member, mut chart_of_island) in self.members.iter().zip(charts_of) {
-            chart_of_island.sort_unstable();
+            chart_of_island.sort_unstable_by_key(|(_, charted)| charted.island);
             let is_blocky = source.material_of(member).textures().any(|texture| texture.filter.is_blocky());
             let mut first_island = 0;
             for part in source.parts.with_materials(&source.members[member].0) {
                 let Some(islands) = &source.parts.list[part].islands else { continue };
-                let chart = |island: usize| &self.layout.charts[chart_of_island[first_island + island].1];
-                let vertices = islands.uvs.iter().zip(&islands.of_vertex);
-                uvs.push((
-                    part,
-                    vertices.map(|(&uv, &island)| self.layout.locate(chart(island), uv, is_blocky)).collect(),
-                ));
+                let locate = |(&uv, &island): (&Vec2, &usize)| {
+                    let (chart, charted) = chart_of_island[first_island + island];
+                    self.layout.locate(chart, charted, uv, is_blocky)
+                };
+                uvs.push((part, islands.uvs.iter().zip(&islands.of_vertex).map(locate).collect()));
                 first_island += islands.list.len();
             }
         }
@@ -106,7 +117,7 @@ impl MaterialAtlas {
     }
 
     fn file(&self, number: usize, fidelity: Fidelity) -> &OnceLock<Vec<u8>> {
-        &self.files[number][usize::from(self.images[number].jpeg.is_some() && fidelity == Fidelity::AsTheSources)]
+        &self.files[number][if self.images[number].jpeg.is_some() { fidelity as usize } else { 0 }]
     }
 
     /// Paints and encodes the images that are not ready yet, and returns how many texels that took.
@@ -119,7 +130,7 @@ impl MaterialAtlas {
             let bytes = match (image.jpeg, fidelity) {
                 (Some(steps), Fidelity::TwiceTheSources) => steps.halved().encode(&pixels)?,
                 (Some(steps), Fidelity::AsTheSources) => steps.encode(&pixels)?,
-                (None, _) => encode_png_texture(&pixels)?,
+                (None, _) | (_, Fidelity::Lossless) => encode_png_texture(&pixels)?,
             };
             self.file(number, fidelity).get_or_init(|| bytes);
             Ok(self.texels_of(image))

@@ -9,7 +9,7 @@ use super::{
     pass::Pass,
     slots::{ChannelFactor, LEGACY, MTOON, MaterialSlot, SLOTS, Shader, SlotEncoding},
     state::{self, EMISSIVE_STRENGTH, State},
-    textures::{SourceTexture, Textures},
+    textures::{FileTextures, SourceTexture, Textures},
 };
 use crate::bake::{
     json::{at, each, index, number},
@@ -60,11 +60,13 @@ pub(in crate::bake) struct SourceMaterial {
     pub(in crate::bake) obstacle: Option<Obstacle>,
     /// Whether any slot, known or not, has a texture on UV set 1.
     pub(in crate::bake) reads_second_uvs: bool,
+    /// The texture of every slot and which of its channels are sRGB, even if the material can go in no atlas.
+    pub(in crate::bake) slot_textures: Vec<(SourceTexture, [bool; 4])>,
     is_directed: bool,
 }
 
 impl SourceMaterial {
-    pub(in crate::bake) fn read(name: String, json: Value, textures: &Textures) -> Self {
+    pub(in crate::bake) fn read(name: String, json: Value, textures: &FileTextures) -> Self {
         let known_shader = shader_of(&json);
         let shader = known_shader.clone().unwrap_or(Shader::Pbr);
         let (pass, state) = (Pass::of(&json, shader), State::whole(&json, textures));
@@ -78,6 +80,7 @@ impl SourceMaterial {
             bindings: Vec::new(),
             mapping: Mapping::default(),
             obstacle: None,
+            slot_textures: Vec::new(),
             is_directed: false,
         };
         material.obstacle = known_shader.and_then(|_| material.read_slots(textures)).err();
@@ -88,10 +91,13 @@ impl SourceMaterial {
             slot.encoding == SlotEncoding::Anisotropy || slot.encoding.is_directed() && texture.is_some() && !is_flat
         };
         material.is_directed = SLOTS.iter().filter(|slot| material.reads(slot)).any(is_directed);
+        let textured = SLOTS.iter().filter_map(|slot| Some((material.binding(slot, textures).texture?, slot.encoding)));
+        material.slot_textures =
+            textured.map(|(texture, encoding)| (texture, [0, 1, 2, 3].map(|at| encoding.is_srgb(at)))).collect();
         material
     }
 
-    fn read_slots(&mut self, textures: &Textures) -> Result<(), Obstacle> {
+    fn read_slots(&mut self, textures: &FileTextures) -> Result<(), Obstacle> {
         if let Some(extension) = state::unknown_extension(&self.json) {
             return Err(Obstacle::UnknownExtension(extension.into()));
         }
@@ -128,7 +134,8 @@ impl SourceMaterial {
             .flatten();
         let brightest = emission.map(|level| level.factor).fold(0.0, f32::max);
         if brightest > EMISSION_RANGE {
-            self.state.insert("emission's brightness", EMISSION_RANGE.powf(brightest.log(EMISSION_RANGE).ceil()));
+            let mut powers = std::iter::successors(Some(EMISSION_RANGE), |power| Some(power * EMISSION_RANGE));
+            self.state.insert("emission's brightness", powers.find(|&power| power >= brightest).unwrap_or(brightest));
         }
         // Renderers leave whatever transmits out of the picture that shows through glass.
         let mut transmission = bindings
@@ -149,7 +156,7 @@ impl SourceMaterial {
             && (slot.name != "outline" || state::has_outline(&self.json))
     }
 
-    fn binding(&self, slot: &'static MaterialSlot, textures: &Textures) -> SlotBinding {
+    fn binding(&self, slot: &'static MaterialSlot, textures: &FileTextures) -> SlotBinding {
         let get = |key: &str| at(&self.json, &slot.pointer(key));
         let texture = index(get(slot.texture)).or(index(&get(slot.texture)["index"])).and_then(|t| textures.get(t));
         let strength = number(&at(&self.json, EMISSIVE_STRENGTH)["emissiveStrength"]);
@@ -218,6 +225,16 @@ impl SourceMaterial {
     /// Whether it is known to have no texture that shows.
     pub(in crate::bake) fn is_flat(&self) -> bool {
         !self.bindings.is_empty() && self.textures().next().is_none()
+    }
+
+    /// Whether it may name something of its file beside its slots' textures, as a matcap or an unknown extension does.
+    pub(in crate::bake) fn depends_on_its_file(&self) -> bool {
+        self.shader == Shader::MToon || state::unknown_extension(&self.json).is_some()
+    }
+
+    /// Lets it merge only with materials of the same model of a kit.
+    pub(in crate::bake) fn keep_to_model(&mut self, name: &str) {
+        self.state.insert("the model that it has to stay in", name);
     }
 
     /// Whether its picture depends on the tangents.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     slots::{ChannelFactor, LEGACY, MTOON, SLOTS, Shader},
-    textures::Textures,
+    textures::FileTextures,
 };
 use crate::bake::json::{at, decimal, each, extras_key, index, keys, number, remove};
 
@@ -26,7 +26,7 @@ pub(in crate::bake) struct State(BTreeMap<String, String>);
 
 impl State {
     /// Every setting of a material that can go in no atlas, and so merges only with an identical one.
-    pub(super) fn whole(material: &Value, textures: &Textures) -> Self {
+    pub(super) fn whole(material: &Value, textures: &FileTextures) -> Self {
         let mut state = Self::default();
         state.0.extend(Some(extras_key(material)).filter(|key| !key.is_empty()).map(|key| ("/extras".into(), key)));
         let mut material = material.clone();
@@ -38,7 +38,7 @@ impl State {
     }
 
     /// What is left once the slots and their factors are baked.
-    pub(super) fn beside_slots(material: &Value, shader: Shader, textures: &Textures) -> Self {
+    pub(super) fn beside_slots(material: &Value, shader: Shader, textures: &FileTextures) -> Self {
         // The glTF material beside a legacy one is only a fallback.
         let is_legacy = matches!(shader, Shader::LegacyMToon | Shader::LegacyUnlit);
         let mut material = if is_legacy {
@@ -70,7 +70,7 @@ impl State {
         self.0.insert(key.into(), value.to_string());
     }
 
-    fn flatten(&mut self, pointer: &str, value: &Value, textures: &Textures) {
+    fn flatten(&mut self, pointer: &str, value: &Value, textures: &FileTextures) {
         let names_texture = pointer.ends_with("Texture/index") || pointer.contains("/textureProperties/");
         let rounded =
             |value: &Value| number(value).map_or(value.clone(), |number| decimal((number * 1e4).round() / 1e4));

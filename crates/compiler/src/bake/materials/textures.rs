@@ -1,9 +1,9 @@
-//! A model's images and samplers, as the baker needs them.
+//! The images and samplers of all models, as the baker needs them.
 
-use std::{collections::HashMap, iter, sync::OnceLock};
+use std::{collections::HashMap, iter, ops::Deref, sync::OnceLock};
 
 use marquetry_gltf::Model;
-use marquetry_pixels::{Format, Image, JpegSteps, Rgba};
+use marquetry_pixels::{BlockTexture, Format, Image, JpegSteps, Rgba};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -89,27 +89,36 @@ pub(in crate::bake) struct DecodedImage {
     pub(in crate::bake) bytes: usize,
 }
 
-/// Decodes each image once, and only if it is asked for.
+/// Decodes each image once, and only if it is asked for. Images are numbered across all files.
 pub(in crate::bake) struct Textures<'a> {
-    model: &'a Model<'a>,
-    document: &'a Value,
+    /// Each file's document, and the number of its first image.
+    documents: Vec<(&'a Value, usize)>,
+    /// Each image's model, and its number there.
+    places: Vec<(&'a Model<'a>, usize)>,
     originals: Vec<usize>,
     images: Vec<OnceLock<Result<DecodedImage, String>>>,
 }
 
-impl<'a> Textures<'a> {
-    pub(in crate::bake) fn new(model: &'a Model<'a>, document: &'a Value) -> Self {
-        let mut first = HashMap::new();
-        let images = 0..model.image_count();
-        let originals = images.clone().map(|image| *first.entry(model.image_bytes(image)).or_insert(image)).collect();
-        Self { model, document, originals, images: images.map(|_| OnceLock::new()).collect() }
-    }
+/// [`Textures`], with the numbers that one file gives them.
+pub(in crate::bake) struct FileTextures<'a> {
+    all: &'a Textures<'a>,
+    document: &'a Value,
+    first_image: usize,
+}
 
+impl<'a> Deref for FileTextures<'a> {
+    type Target = Textures<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.all
+    }
+}
+
+impl FileTextures<'_> {
     /// None for a texture with no image.
     pub(in crate::bake) fn get(&self, texture: usize) -> Option<SourceTexture> {
         let texture = &self.document["textures"][texture];
-        let mut sources = iter::once(texture).chain(each(&texture["extensions"])).map(|holder| &holder["source"]);
-        let image = *self.originals.get(sources.find_map(index)?)?;
+        let image = self.original(self.first_image.checked_add(image_of(texture)?)?)?;
         let sampler = index(&texture["sampler"]).map_or(&Value::Null, |sampler| &self.document["samplers"][sampler]);
         let wrap = ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
             Some(CLAMP_TO_EDGE) => Wrap::Clamp,
@@ -131,7 +140,42 @@ impl<'a> Textures<'a> {
         }
         let holders = textures.into_iter().map(|texture| &self.document["textures"][texture]);
         let holders = holders.flat_map(|texture| iter::once(texture).chain(each(&texture["extensions"])));
-        holders.flat_map(|holder| index(&holder["source"])).collect()
+        holders.flat_map(|holder| self.first_image.checked_add(index(&holder["source"])?)).collect()
+    }
+}
+
+impl<'a> Textures<'a> {
+    pub(in crate::bake) fn new(files: impl Iterator<Item = (&'a Model<'a>, &'a Value)>) -> Self {
+        let (mut documents, mut places, mut first) = (Vec::new(), Vec::new(), HashMap::new());
+        for (model, document) in files {
+            documents.push((document, places.len()));
+            places.extend((0..model.image_count()).map(|image| (model, image)));
+        }
+        let numbered = places.iter().enumerate();
+        let originals = numbered
+            .map(|(number, &(model, image))| *first.entry(model.image_bytes(image)).or_insert(number))
+            .collect();
+        Self { documents, originals, images: places.iter().map(|_| OnceLock::new()).collect(), places }
+    }
+
+    pub(in crate::bake) fn of_file(&self, file: usize) -> FileTextures<'_> {
+        let (document, first_image) = self.documents[file];
+        FileTextures { all: self, document, first_image }
+    }
+
+    /// The first image with this one's bytes.
+    pub(in crate::bake) fn original(&self, image: usize) -> Option<usize> {
+        self.originals.get(image).copied()
+    }
+
+    pub(in crate::bake) fn have_same_bytes(&self, a: usize, b: usize) -> bool {
+        self.originals.get(a) == self.originals.get(b)
+    }
+
+    /// For each image, the first that has its bytes, and its texels.
+    pub(in crate::bake) fn sizes(&self) -> impl Iterator<Item = (usize, u64)> {
+        let sizes = self.places.iter().map(|(model, image)| model.image_size(*image).unwrap_or_default());
+        self.originals.iter().copied().zip(sizes.map(|[width, height]| u64::from(width) * u64::from(height)))
     }
 
     /// Decodes these on all cores, ahead of their use.
@@ -143,20 +187,32 @@ impl<'a> Textures<'a> {
         self.images[texture.image].get_or_init(|| self.decode(texture.image)).as_ref()
     }
 
-    fn decode(&self, index: usize) -> Result<DecodedImage, String> {
-        let pixels = self.model.decode_image(index).map_err(|error| error.to_string())?;
+    fn decode(&self, number: usize) -> Result<DecodedImage, String> {
+        let (model, index) = self.places[number];
+        let file = model.image_bytes(index).unwrap_or_default();
+        if BlockTexture::is_container(file) {
+            return Err(format!("images[{index}] is KTX2, which an atlas would have to compress a second time"));
+        }
+        let pixels = model.decode_image(index).map_err(|error| error.to_string())?;
         let image = Image::from_bytes(pixels.width, pixels.height, pixels.rgba).unwrap_or_default();
         let first = *image.pixels().first().ok_or("the image is empty")?;
-        let file = self.model.image_bytes(index).unwrap_or_default();
-        let is_lossy = Format::of(file) == Some(Format::Jpeg) || is_lossy_webp(file);
         Ok(DecodedImage {
             flat: image.pixels().iter().all(|&pixel| pixel == first).then_some(first),
             is_opaque: image.pixels().iter().all(|pixel| pixel[3] == u8::MAX),
-            lossy: is_lossy.then(|| JpegSteps::of(file).unwrap_or(JpegSteps::FINE)),
+            lossy: is_lossy_file(file).then(|| JpegSteps::of(file).unwrap_or(JpegSteps::FINE)),
             bytes: file.len(),
             image,
         })
     }
+}
+
+pub(in crate::bake) fn is_lossy_file(file: &[u8]) -> bool {
+    Format::of(file) == Some(Format::Jpeg) || is_lossy_webp(file)
+}
+
+/// The image that a texture shows, as its own file numbers it.
+pub(in crate::bake) fn image_of(texture: &Value) -> Option<usize> {
+    iter::once(texture).chain(each(&texture["extensions"])).find_map(|holder| index(&holder["source"]))
 }
 
 /// A WebP file is lossy if one of its chunks is a VP8 picture.

@@ -1,6 +1,9 @@
 //! The draw calls of the result.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
 
 use glam::DMat4;
 use marquetry_gltf::{Model, Topology};
@@ -12,6 +15,9 @@ use super::{
     decals,
     lightmap::SecondUvs,
     parts::MeshParts,
+    rig::Rig,
+    rigging::Rigger,
+    skinning::Skinning,
 };
 use crate::{
     bake::{materials::SourceMaterial, pinned::Pinned, reasons::Separation},
@@ -26,6 +32,8 @@ pub(in crate::bake) enum Joining {
     Primitives,
     /// With those of other nodes too.
     Nodes,
+    /// With those of nodes that move apart too, if `--skin-parts` is given.
+    Skins,
 }
 
 /// A primitive on a node.
@@ -35,14 +43,19 @@ pub(in crate::bake) struct Draw {
     pub(in crate::bake) part: usize,
     /// Whether its normal map follows stored tangents. Engines disagree on what a mirrored node does to those, so
     /// such a draw is never moved to a node of the other hand.
-    is_handed: bool,
+    pub(super) is_handed: bool,
 }
 
 /// Draws that become one primitive, in this order.
+#[derive(Clone)]
 pub(in crate::bake) struct Batch {
     pub(in crate::bake) draws: Vec<Draw>,
     /// What keeps it from the other batches of its material.
     pub(in crate::bake) separation: Option<Separation>,
+    /// Whether it has to stay on its node, or in its place in the order.
+    pub(super) is_restricted: bool,
+    /// Set if a new skin joins its draws. A new node then takes the mesh, and the host does not.
+    pub(in crate::bake) rig: Option<Arc<Rig>>,
 }
 
 impl Batch {
@@ -50,6 +63,12 @@ impl Batch {
     pub(in crate::bake) fn host(&self) -> MeshInstance {
         let best = self.draws.iter().min_by_key(|draw| (!draw.is_handed, draw.instance.local != DMat4::IDENTITY));
         best.unwrap_or(&self.draws[0]).instance
+    }
+
+    /// The nodes that move its draws through a new skin. One may come several times.
+    pub(in crate::bake) fn joints(&self) -> impl Iterator<Item = usize> {
+        let bindings = self.rig.iter().flat_map(|rig| self.draws.iter().map(|draw| &rig.bindings[&draw.instance.node]));
+        bindings.flat_map(|binding| binding.joints.values().copied())
     }
 }
 
@@ -79,6 +98,7 @@ pub(in crate::bake) struct DrawRules {
     /// Whether a mesh's blended primitives are drawn as listed, as an avatar's are, and not sorted by distance.
     keeps_listed_order: bool,
     merges_blended: bool,
+    skinning: Option<Skinning>,
 }
 
 impl DrawRules {
@@ -94,7 +114,36 @@ impl DrawRules {
         let bodies = bodies::bodies(model, document, pinned, parts, materials, &covered);
         let sorted = blending::sorted_draws(&bodies, parts, materials).into_iter().collect();
         let merges_blended = settings.merge_blended;
-        Self { bodies, covered, sorted, keeps_listed_order: merges_blended || model.vrm().is_some(), merges_blended }
+        let keeps_listed_order = merges_blended || model.vrm().is_some();
+        let skinning = settings.skin_parts.then(|| Rigger::new(model, document, pinned, parts).rig(&bodies));
+        Self { bodies, covered, sorted, keeps_listed_order, merges_blended, skinning }
+    }
+
+    /// The materials of parts that cover a part of another material, or are covered by one.
+    pub(in crate::bake) fn layered_materials(&self, parts: &MeshParts) -> HashSet<usize> {
+        let pairs =
+            self.covered.iter().enumerate().flat_map(|(part, beneath)| beneath.iter().map(move |&it| [part, it]));
+        pairs.map(|pair| pair.map(|part| parts.list[part].material)).filter(|[a, b]| a != b).flatten().collect()
+    }
+
+    /// Whether these groups give one material to two layers that had different ones, and another to a layer between
+    /// them. Engines sort opaque draws by material, and would then draw the middle layer first or last.
+    pub(in crate::bake) fn reorders_layers(&self, parts: &MeshParts, group_of: &[usize]) -> bool {
+        let material = |part: usize| parts.list[part].material;
+        // For each part, the groups of all layers beneath it with their materials. A part covers only earlier ones.
+        let mut beneath: Vec<BTreeSet<(usize, usize)>> = Vec::new();
+        for (top, covered) in self.covered.iter().enumerate() {
+            let group = group_of[material(top)];
+            let in_other_groups = covered.iter().filter(|&&middle| group_of[material(middle)] != group);
+            let mut bottoms = in_other_groups.flat_map(|&middle| &beneath[middle]);
+            if bottoms.any(|&(other_group, other)| other_group == group && other != material(top)) {
+                return true;
+            }
+            let layers =
+                |&part: &usize| beneath[part].iter().copied().chain([(group_of[material(part)], material(part))]);
+            beneath.push(covered.iter().flat_map(layers).collect());
+        }
+        false
     }
 
     /// `group_of` is by source material, and `joining` by mesh.
@@ -107,7 +156,10 @@ impl DrawRules {
     ) -> Vec<Batch> {
         let mut batcher = Batcher { rules: self, parts, materials, group_of, joining, batches: Vec::new() };
         self.bodies.iter().for_each(|body| batcher.add_body(body));
-        batcher.batches
+        match &self.skinning {
+            Some(skinning) => skinning.join(batcher.batches, parts, materials, group_of, joining),
+            None => batcher.batches,
+        }
     }
 }
 
@@ -147,7 +199,8 @@ impl<'a> Batcher<'a> {
             let batch = candidate.filter(|_| conflict.is_none()).unwrap_or_else(|| {
                 let is_first = seen.insert(group(draw));
                 let separation = if is_first { body.separation } else { conflict.or(Some(Separation::Primitives)) };
-                self.batches.push(Batch { draws: Vec::new(), separation: restriction.or(separation) });
+                let (separation, is_restricted) = (restriction.or(separation), restriction.or(conflict).is_some());
+                self.batches.push(Batch { draws: Vec::new(), separation, is_restricted, rig: None });
                 self.batches.len() - 1
             });
             self.batches[batch].draws.push(draw);
@@ -164,7 +217,7 @@ impl<'a> Batcher<'a> {
             _ if geometry.is_none() => (Joining::Nothing, Some(Separation::Primitives)),
             (true, _) if !self.rules.keeps_listed_order => (Joining::Nothing, Some(Separation::Blending)),
             (true, _) if !self.rules.merges_blended => (allowed.min(Joining::Primitives), Some(Separation::Blending)),
-            (_, Joining::Nodes) => (allowed, None),
+            (_, Joining::Nodes | Joining::Skins) => (allowed, None),
             _ if part.instances > 1 => (allowed, Some(Separation::Instances)),
             _ => (allowed, Some(Separation::Growth)),
         };

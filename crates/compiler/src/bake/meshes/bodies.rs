@@ -32,6 +32,8 @@ pub(super) struct Body {
     pub(super) instances: Vec<MeshInstance>,
     /// What parts it from the rest of the model.
     pub(super) separation: Option<Separation>,
+    /// Why its only mesh stays on its node.
+    pub(super) alone: Option<Separation>,
 }
 
 /// A node's place in the hierarchy.
@@ -55,10 +57,7 @@ pub(super) fn bodies(
 ) -> Vec<Body> {
     let (placements, skins, instanced) =
         (placements(model, pinned), original_skins(model), too_often_shown(model, parts));
-    let mut scenes: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (number, scene) in model.scenes().iter().enumerate() {
-        scene.nodes.iter().for_each(|&root| scenes.entry(root).or_default().push(number));
-    }
+    let scenes = scenes_of_roots(model);
     let has_volume =
         |part: usize| !at(&materials[parts.list[part].material].json, "/extensions/KHR_materials_volume").is_null();
 
@@ -79,6 +78,7 @@ pub(super) fn bodies(
             (parts.of_mesh(mesh).any(has_volume), Separation::Volume),
             (own_parts().any(|part| materials[part.material].reads_second_uvs), Separation::Lightmap),
             (parts.of_mesh(mesh).any(|part| !covered[part].is_empty()), Separation::Decal),
+            (pinned.kept.contains(&number), Separation::KeptNode),
         ]));
         // The node's handedness still decides which side of a triangle is its front.
         let skin = node.skin.map(|skin| (skins[skin], placement.world.determinant() < 0.0));
@@ -100,7 +100,7 @@ pub(super) fn bodies(
                     Separation::Scenes,
                 ),
             ]));
-            bodies.push(Body { instances: Vec::new(), separation });
+            bodies.push(Body { instances: Vec::new(), separation, alone });
             bodies.len() - 1
         });
         bodies[body].instances.push(MeshInstance { node: number, mesh, anchor: placement.anchor, local });
@@ -108,7 +108,16 @@ pub(super) fn bodies(
     bodies
 }
 
-fn first_that_applies<const N: usize>(separations: [(bool, Separation); N]) -> Option<Separation> {
+/// The scenes that list each root.
+pub(super) fn scenes_of_roots(model: &Model) -> HashMap<usize, Vec<usize>> {
+    let mut scenes: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (number, scene) in model.scenes().iter().enumerate() {
+        scene.nodes.iter().for_each(|&root| scenes.entry(root).or_default().push(number));
+    }
+    scenes
+}
+
+pub(super) fn first_that_applies<const N: usize>(separations: [(bool, Separation); N]) -> Option<Separation> {
     separations.into_iter().find_map(|(applies, separation)| applies.then_some(separation))
 }
 

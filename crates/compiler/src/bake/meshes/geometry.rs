@@ -17,7 +17,7 @@ pub(in crate::bake) struct Geometry {
     pub(in crate::bake) topology: Topology,
     pub(in crate::bake) indices: Vec<u32>,
     pub(in crate::bake) count: usize,
-    attributes: Streams,
+    pub(super) attributes: Streams,
     targets: Vec<Streams>,
 }
 

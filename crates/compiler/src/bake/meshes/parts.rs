@@ -1,9 +1,6 @@
 //! The primitives that some node draws.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeMap, ops::Range};
 
 use marquetry_gltf::{Mesh, Model, VrmVersion};
 use rayon::prelude::*;
@@ -45,14 +42,14 @@ impl MeshPart {
 
 pub(in crate::bake) struct MeshParts {
     pub(in crate::bake) list: Vec<MeshPart>,
-    by_material: BTreeMap<usize, Vec<usize>>,
     /// Whether this is a VRM 0.x file in which the primitives of a mesh share their vertices. UniVRM decides that
     /// once for a whole file, so every mesh that is written has to follow.
     pub(super) share_vertices: bool,
 }
 
 impl MeshParts {
-    pub(in crate::bake) fn load(model: &Model, document: &Value) -> Self {
+    /// `first_material` is the number of the model's first material among the source materials.
+    pub(in crate::bake) fn load(model: &Model, document: &Value, first_material: usize) -> Self {
         let mut meshes: BTreeMap<usize, usize> = BTreeMap::new();
         model.nodes().iter().flat_map(|node| node.mesh).for_each(|mesh| *meshes.entry(mesh).or_default() += 1);
         let load_mesh = |(mesh, instances): (usize, usize)| {
@@ -64,7 +61,7 @@ impl MeshParts {
                 MeshPart {
                     mesh,
                     primitive: number,
-                    material: primitive.material.unwrap_or(model.materials().len()),
+                    material: first_material + primitive.material.unwrap_or(model.materials().len()),
                     instances,
                     second_uvs: geometry.as_ref().map_or(SecondUvs::Other, SecondUvs::of),
                     geometry,
@@ -74,14 +71,12 @@ impl MeshParts {
             })
         };
         let list: Vec<MeshPart> = meshes.into_par_iter().flat_map_iter(load_mesh).collect();
-        let mut by_material: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        list.iter().enumerate().for_each(|(number, part)| by_material.entry(part.material).or_default().push(number));
         let is_shared = |mesh: &Mesh| {
             let positions = |number: usize| mesh.primitives[number].attributes.get("POSITION");
             mesh.primitives.len() > 1 && (1..mesh.primitives.len()).all(|number| positions(number) == positions(0))
         };
         let is_vrm_0 = model.vrm().is_some_and(|vrm| vrm.version == VrmVersion::V0);
-        Self { list, by_material, share_vertices: is_vrm_0 && model.meshes().iter().any(is_shared) }
+        Self { list, share_vertices: is_vrm_0 && model.meshes().iter().any(is_shared) }
     }
 
     /// Finds the islands, and records on each material why its primitives rule out an atlas, if they do.
@@ -96,14 +91,6 @@ impl MeshParts {
         for (material, obstacle) in obstacles {
             materials[material].obstacle.get_or_insert(obstacle);
         }
-    }
-
-    pub(in crate::bake) fn materials(&self) -> BTreeSet<usize> {
-        self.by_material.keys().copied().collect()
-    }
-
-    pub(in crate::bake) fn with_materials(&self, materials: &[usize]) -> impl Iterator<Item = usize> {
-        materials.iter().flat_map(|material| self.by_material.get(material)).flatten().copied()
     }
 
     pub(super) fn of_mesh(&self, mesh: usize) -> Range<usize> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::{Mat4, Vec2};
+use glam::{DMat4, Mat4, Vec2};
 use marquetry_gltf::{Draft, Model};
 use serde_json::Value;
 
@@ -18,13 +18,13 @@ use crate::bake::{
 };
 
 /// A part, and the bits of the matrix that moves it to its host.
-type Moved = (usize, Option<[u32; 16]>);
+pub(super) type Moved = (usize, Option<[u32; 16]>);
 
 /// The contents of a mesh of the result. Nodes whose meshes have equal contents share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct NewMesh {
-    old_mesh: usize,
-    primitives: Vec<Vec<Moved>>,
+pub(super) struct NewMesh {
+    pub(super) old_mesh: usize,
+    pub(super) primitives: Vec<Vec<Moved>>,
 }
 
 pub(in crate::bake) struct Rewriter<'a> {
@@ -51,7 +51,7 @@ impl Rewriter<'_> {
                 continue;
             };
             let mesh = *made.entry(new_mesh).or_insert_with_key(|new_mesh: &NewMesh| {
-                let mesh = self.mesh(new_mesh, draft);
+                let mesh = self.mesh(new_mesh, self.write_changed(new_mesh, draft));
                 // The mesh takes its old number if that is free, so that references to it stay valid.
                 let number = if replaced.insert(new_mesh.old_mesh) {
                     draft.json_mut()["meshes"][new_mesh.old_mesh] = mesh;
@@ -64,11 +64,15 @@ impl Rewriter<'_> {
             });
             draft.json_mut()["nodes"][node]["mesh"] = mesh.into();
         }
-        self.annotate(&origins, draft.json_mut());
+        let skinned = self.add_skinned_meshes(batches, draft);
+        for &(node, old_node) in &skinned {
+            origins.extend(index(&draft.json()["nodes"][node]["mesh"]).zip(self.model.nodes()[old_node].mesh));
+        }
+        self.annotate(&origins, &skinned, draft.json_mut());
     }
 
-    fn mesh(&self, new_mesh: &NewMesh, draft: &mut Draft) -> Value {
-        let mut written = self.write_changed(new_mesh, draft);
+    /// `written` holds the primitives that have new vertices, by their number in the new mesh.
+    pub(super) fn mesh(&self, new_mesh: &NewMesh, mut written: HashMap<usize, Value>) -> Value {
         let primitive = |(number, moved): (usize, &Vec<Moved>)| {
             let first = &self.parts.list[moved[0].0];
             let old = &self.document["meshes"][first.mesh]["primitives"][first.primitive];
@@ -107,16 +111,17 @@ impl Rewriter<'_> {
         };
         let changed = new_mesh.primitives.iter().enumerate().filter(|(_, moved)| is_changed(moved));
         let (numbers, geometries): (Vec<_>, Vec<_>) =
-            changed.map(|(number, moved)| (number, self.join(moved, &lightmap_uvs))).unzip();
-        let share =
-            |a: &Geometry, b: &Geometry| self.parts.share_vertices && a.attribute_names().eq(b.attribute_names());
-        numbers
-            .into_iter()
-            .zip(geometries.chunk_by(share).flat_map(|sharing| Geometry::write(sharing, draft)))
-            .collect()
+            changed.map(|(number, moved)| (number, self.join(moved, &lightmap_uvs, |_, _| ()))).unzip();
+        numbers.into_iter().zip(self.write_geometries(&geometries, draft)).collect()
     }
 
-    fn lightmap_uvs(&self, new_mesh: &NewMesh) -> HashMap<Moved, Vec<Vec2>> {
+    pub(super) fn write_geometries(&self, geometries: &[Geometry], draft: &mut Draft) -> Vec<Value> {
+        let share =
+            |a: &Geometry, b: &Geometry| self.parts.share_vertices && a.attribute_names().eq(b.attribute_names());
+        geometries.chunk_by(share).flat_map(|sharing| Geometry::write(sharing, draft)).collect()
+    }
+
+    pub(super) fn lightmap_uvs(&self, new_mesh: &NewMesh) -> HashMap<Moved, Vec<Vec2>> {
         let piece = |&(number, bits): &Moved| {
             let part = &self.parts.list[number];
             let (geometry, matrix) = (part.geometry.as_ref()?, bits.map_or(Mat4::IDENTITY, matrix));
@@ -131,15 +136,22 @@ impl Rewriter<'_> {
         lightmap::repack(&pieces).into_iter().map(|(piece, uvs)| (moved[piece], uvs)).collect()
     }
 
-    fn join(&self, moved: &[Moved], lightmap_uvs: &HashMap<Moved, Vec<Vec2>>) -> Geometry {
+    /// `finish` may change each geometry before they are joined, and is told its place in `moved`.
+    pub(super) fn join(
+        &self,
+        moved: &[Moved],
+        lightmap_uvs: &HashMap<Moved, Vec<Vec2>>,
+        finish: impl Fn(usize, &mut Geometry),
+    ) -> Geometry {
         let (mut geometries, mut directed) = (Vec::new(), None);
-        for &(number, bits) in moved {
+        for (place, &(number, bits)) in moved.iter().enumerate() {
             let part = &self.parts.list[number];
             let Some(mut geometry) = part.geometry.clone() else { continue };
             for (set, uvs) in [self.uvs.get(&number), lightmap_uvs.get(&(number, bits))].into_iter().enumerate() {
                 uvs.into_iter().for_each(|uvs| geometry.set_uvs(set, uvs));
             }
             bits.into_iter().for_each(|bits| geometry.transform(matrix(bits)));
+            finish(place, &mut geometry);
             directed = directed.or(self.materials[part.material].is_directed().then(|| geometry.has("TANGENT")));
             geometries.push(geometry);
         }
@@ -150,8 +162,9 @@ impl Rewriter<'_> {
         Geometry::join(&geometries)
     }
 
-    /// VRM says who sees a mesh: 0.x by the mesh's number, and 1.0 by its node's.
-    fn annotate(&self, origins: &BTreeMap<usize, usize>, json: &mut Value) {
+    /// VRM says who sees a mesh: 0.x by the mesh's number, and 1.0 by its node's. Each of `new_nodes` comes with an old
+    /// node that is seen alike.
+    fn annotate(&self, origins: &BTreeMap<usize, usize>, new_nodes: &[(usize, usize)], json: &mut Value) {
         const BY_MESH: &str = "/extensions/VRM/firstPerson/meshAnnotations";
         const BY_NODE: &str = "/extensions/VRMC_vrm/firstPerson/meshAnnotations";
         if let Some(Value::Array(annotations)) = json.pointer_mut(BY_MESH) {
@@ -167,13 +180,22 @@ impl Rewriter<'_> {
         let is_emptied = |entry: &Value| {
             index(&entry["node"]).is_some_and(|node| has_mesh(self.document, node) && !has_mesh(json, node))
         };
-        let kept: Value = each(at(json, BY_NODE)).filter(|entry| !is_emptied(entry)).cloned().collect();
+        let added = new_nodes.iter().flat_map(|&(node, old_node)| {
+            let mut entry = each(at(json, BY_NODE)).find(|entry| index(&entry["node"]) == Some(old_node))?.clone();
+            entry["node"] = node.into();
+            Some(entry)
+        });
+        let kept: Value = each(at(json, BY_NODE)).filter(|entry| !is_emptied(entry)).cloned().chain(added).collect();
         if kept[0].is_null() && !at(json, BY_NODE)[0].is_null() {
             remove(json, BY_NODE);
         } else if let Some(annotations) = json.pointer_mut(BY_NODE) {
             *annotations = kept;
         }
     }
+}
+
+pub(super) fn bits(matrix: DMat4) -> [u32; 16] {
+    matrix.as_mat4().to_cols_array().map(f32::to_bits)
 }
 
 fn matrix(bits: [u32; 16]) -> Mat4 {
@@ -183,13 +205,13 @@ fn matrix(bits: [u32; 16]) -> Mat4 {
 /// The new meshes, by the node that shows each.
 fn new_meshes(batches: &[Batch]) -> HashMap<usize, NewMesh> {
     let mut new_meshes: HashMap<usize, NewMesh> = HashMap::new();
-    for batch in batches {
+    for batch in batches.iter().filter(|batch| batch.rig.is_none()) {
         let host = batch.host();
         let to_host = host.local.inverse();
-        let moved = batch.draws.iter().map(|draw| {
-            let matrix = (draw.instance.local != host.local).then(|| (to_host * draw.instance.local).as_mat4());
-            (draw.part, matrix.map(|matrix| matrix.to_cols_array().map(f32::to_bits)))
-        });
+        let moved = batch
+            .draws
+            .iter()
+            .map(|draw| (draw.part, (draw.instance.local != host.local).then(|| bits(to_host * draw.instance.local))));
         let new_mesh = new_meshes.entry(host.node).or_insert(NewMesh { old_mesh: host.mesh, primitives: Vec::new() });
         new_mesh.primitives.push(moved.collect());
     }

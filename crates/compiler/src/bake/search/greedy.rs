@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{
     limit::{GrowthLimit, growth},
+    repack,
     steps::{self, MergeStep, MeshJoin, Price, Refusals},
     trial::{Trials, Written},
 };
@@ -47,6 +48,8 @@ struct MergeSearch<'a> {
     refusals: Refusals,
     selection: Selection,
     draws: usize,
+    /// The materials of `written`, of which a kit may save some without saving a draw.
+    groups: usize,
     attempts: usize,
     /// The model for `selection`, unless that merges nothing.
     written: Option<Written>,
@@ -59,7 +62,7 @@ pub(in crate::bake) fn choose<'a>(
     progress: &'a dyn Progress,
 ) -> Result<Chosen, Error> {
     let limit = GrowthLimit::new(before, source.settings.max_growth);
-    let mut joining = vec![Joining::Nodes; source.model.meshes().len()];
+    let mut joining = vec![Joining::Skins; source.files.last().map_or(0, |file| file.meshes.end)];
     let mut batches = plan::batches(source, &source.families, &joining);
     let joins = steps::mesh_joins(source, &batches);
     let mut steps = steps::mesh_steps(&joins, &limit);
@@ -68,15 +71,17 @@ pub(in crate::bake) fn choose<'a>(
             joining[mesh] = Joining::Nothing;
         }
     }
+    let selection = Selection { merges: Vec::new(), joining, repacked: Vec::new() };
     let mut search = MergeSearch {
         source,
         progress,
         limit,
-        trials: Trials::new(path, source),
+        trials: Trials::new(source),
         joins,
         refusals: Refusals::default(),
-        selection: Selection { merges: Vec::new(), joining },
+        selection: selection.clone(),
         draws: batches.iter().map(|batch| batch.draws.len()).sum(),
+        groups: MergePlan::of(source, &selection).groups.len(),
         attempts: 0,
         written: None,
     };
@@ -93,6 +98,7 @@ pub(in crate::bake) fn choose<'a>(
         steps.clear();
         batches = plan::batches(source, &source.families, &search.selection.joining);
     }
+    search.repack()?;
     search.finish(path)
 }
 
@@ -142,21 +148,44 @@ impl MergeSearch<'_> {
     fn attempt(&mut self, selection: &Selection) -> Result<Option<Refusal>, Error> {
         self.attempts += 1;
         // Copies that are far beyond the limit are not worth writing to find that out.
-        let joined = self.joins.iter().zip(&selection.joining).filter(|(_, joining)| **joining == Joining::Nodes);
+        let joined = self.joins.iter().zip(&selection.joining).filter(|(_, joining)| **joining >= Joining::Nodes);
         let copied = joined.map(|(join, _)| join.added_bytes).sum::<f64>() as u64;
         if copied / 8 > self.limit.bytes {
             return Ok(Some(Refusal::Bytes { growth: growth(copied, self.limit.source.bytes) }));
         }
         let plan = MergePlan::of(self.source, selection);
         self.trials.work += WORK_A_DRAW * plan.batches.iter().map(|batch| batch.draws.len() as u64).sum::<u64>();
-        if plan.batches.len() != self.draws {
+        if plan.batches.len() != self.draws || self.source.kit.is_some() && plan.groups.len() != self.groups {
             match self.trials.measure(&plan, &self.limit)? {
                 Ok(written) => (self.written, self.draws) = (Some(written), plan.batches.len()),
                 Err(refusal) => return Ok(Some(refusal)),
             }
+            self.groups = plan.groups.len();
         }
-        self.selection = Selection { merges: plan.merges(), joining: selection.joining.clone() };
+        self.selection = Selection { merges: plan.merges(), ..selection.clone() };
         Ok(None)
+    }
+
+    /// Gives the lone materials that it pays for an atlas each, as far as the result then has fewer texels.
+    fn repack(&mut self) -> Result<(), Error> {
+        /// If they do not all fit together, at most so many sets are tried by themselves.
+        const MOST_TRIED: usize = 8;
+        let sets = repack::worthwhile(self.source, &MergePlan::of(self.source, &self.selection), &mut self.trials);
+        if !sets.is_empty() && !self.try_repacking(sets.concat())? && sets.len() > 1 {
+            sets.into_iter().take(MOST_TRIED).try_for_each(|members| self.try_repacking(members).map(drop))?;
+        }
+        Ok(())
+    }
+
+    fn try_repacking(&mut self, members: Vec<usize>) -> Result<bool, Error> {
+        proceed(self.progress)?;
+        let mut selection = self.selection.clone();
+        selection.repacked.extend(members);
+        let texels = self.written.as_ref().map_or(self.limit.source.texels, |written| written.cost.texels);
+        let measured = self.trials.measure(&MergePlan::of(self.source, &selection), &self.limit)?;
+        let Some(written) = measured.ok().filter(|written| written.cost.texels < texels) else { return Ok(false) };
+        (self.selection, self.written) = (selection, Some(written));
+        Ok(true)
     }
 
     fn finish(mut self, path: &Path) -> Result<Chosen, Error> {
@@ -165,7 +194,7 @@ impl MergeSearch<'_> {
             Some(written) => Ok(written),
             None => self.trials.measure(&plan, &self.limit)?,
         };
-        let shrinks = plan.groups.iter().any(|group| group.needs_atlas);
+        let shrinks = plan.groups.iter().any(|group| group.needs_atlas) || !self.source.shrunk.is_empty();
         let least =
             if shrinks { "the atlases that --scale or --max-size asks for" } else { "even a plain copy as GLB" };
         let written = measured.map_err(|refusal| Fault::new(path, format!("{least} {refusal}")))?;

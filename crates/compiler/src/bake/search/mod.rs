@@ -5,7 +5,9 @@
 
 mod greedy;
 mod limit;
+mod repack;
 mod steps;
 mod trial;
 
 pub(super) use greedy::{Chosen, choose};
+pub(super) use trial::Written;

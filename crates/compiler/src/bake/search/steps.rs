@@ -10,8 +10,10 @@ use crate::{
     bake::{
         atlas::{Estimate, Estimator},
         meshes::{Batch, Joining},
+        plan,
         reasons::Refusal,
         source::SourceModel,
+        source_file::SourceFile,
     },
     model::Unions,
 };
@@ -57,10 +59,16 @@ pub(super) struct MeshJoin {
     draws_saved: f64,
     /// Joining copies the vertices that several draws share, and stores moved vertices as floats.
     pub(super) added_bytes: f64,
+    /// The joints and weights that its vertices gain in skinned batches.
+    skin_bytes: f64,
 }
 
 /// By mesh, for the batches that merging everything would give.
 pub(super) fn mesh_joins(source: &SourceModel, batches: &[Batch]) -> Vec<MeshJoin> {
+    source.files.iter().flat_map(|file| joins_in_file(file, &file.own_batches(batches))).collect()
+}
+
+fn joins_in_file(source: &SourceFile, batches: &[Batch]) -> Vec<MeshJoin> {
     let accessors = |part: usize| {
         let part = &source.parts.list[part];
         let primitive = &source.model.meshes()[part.mesh].primitives[part.primitive];
@@ -83,6 +91,7 @@ pub(super) fn mesh_joins(source: &SourceModel, batches: &[Batch]) -> Vec<MeshJoi
                 let geometry = source.parts.list[draw.part].geometry.as_ref();
                 let [stored, floats] = geometry.map_or([0; 2], |geometry| geometry.bytes());
                 join.added_bytes += floats as f64 - stored as f64 / uses[&accessors(draw.part)];
+                join.skin_bytes += geometry.filter(|_| batch.rig.is_some()).map_or(0.0, |it| 8.0 * it.count as f64);
             }
         }
     }
@@ -93,11 +102,15 @@ pub(super) fn mesh_steps(joins: &[MeshJoin], limit: &GrowthLimit) -> Vec<(Price,
     let mut steps = Vec::new();
     for (mesh, join) in joins.iter().enumerate() {
         // A mesh that meets no other node's is free of every restriction once its own primitives may join.
-        let first = if join.draws_saved > 0.0 { Joining::Primitives } else { Joining::Nodes };
+        let first = if join.draws_saved > 0.0 { Joining::Primitives } else { Joining::Skins };
         steps.extend(join.joins_primitives.then_some((0, MergeStep::Join(mesh, first))));
         if join.draws_saved > 0.0 {
-            let growth = Estimate { texels: 0.0, bytes: join.added_bytes };
-            steps.push((price(limit, growth, join.draws_saved), MergeStep::Join(mesh, Joining::Nodes)));
+            let step = |bytes: f64, joining: Joining| {
+                (price(limit, Estimate { texels: 0.0, bytes }, join.draws_saved), MergeStep::Join(mesh, joining))
+            };
+            // A mesh that is too large to skin may still join the nodes that it moves with.
+            steps.extend((join.skin_bytes > 0.0).then(|| step(join.added_bytes, Joining::Nodes)));
+            steps.push(step(join.added_bytes + join.skin_bytes, Joining::Skins));
         }
     }
     steps
@@ -130,14 +143,15 @@ pub(super) fn material_steps(
         all.entry(first).or_default().members.push(member);
     }
     all.values_mut().for_each(|cluster| cluster.growth = estimator.growth(&cluster.members).unwrap_or_default());
-    for (number, batch) in batches.iter().enumerate() {
-        for draw in &batch.draws {
-            all.entry(clusters[source.member_of_part(draw.part)]).or_default().batches.insert(number);
+    let together = plan::drawn_together(source, &source.families, batches);
+    for (number, materials) in together.iter().enumerate() {
+        for &material in materials {
+            all.entry(clusters[source.member_of[material]]).or_default().batches.insert(number);
         }
     }
 
     // A pair is queued by what its merge cost when it was last looked at, and then by size, which keeps merges even.
-    let mut queue: BinaryHeap<_> = pairs(source, batches).into_iter().map(|pair| Reverse(((0, 0), pair))).collect();
+    let mut queue: BinaryHeap<_> = pairs(source, &together).into_iter().map(|pair| Reverse(((0, 0), pair))).collect();
     let (mut steps, mut known) = (Vec::new(), HashMap::new());
     while let Some(Reverse((queued, pair))) = queue.pop() {
         let roots = pair.map(|member| unions.root(member));
@@ -170,16 +184,16 @@ pub(super) fn material_steps(
     steps
 }
 
-/// Pairs of members that some batch draws together.
-fn pairs(source: &SourceModel, batches: &[Batch]) -> BTreeSet<[usize; 2]> {
+/// Pairs of members among each list of materials that are drawn together.
+fn pairs(source: &SourceModel, together: &[Vec<usize>]) -> BTreeSet<[usize; 2]> {
     let likeness = |member: usize| {
         let material = source.material_of(member);
         let slots: Vec<bool> = material.bindings.iter().map(|binding| binding.texture.is_some()).collect();
         (material.is_lossy(&source.textures), slots, member)
     };
     let mut pairs = BTreeSet::new();
-    for batch in batches {
-        let members: BTreeSet<usize> = batch.draws.iter().map(|draw| source.member_of_part(draw.part)).collect();
+    for materials in together {
+        let members: BTreeSet<usize> = materials.iter().map(|&material| source.member_of[material]).collect();
         let mut members = Vec::from_iter(members);
         members.sort_by_cached_key(|&member| likeness(member));
         for (place, &member) in members.iter().enumerate() {

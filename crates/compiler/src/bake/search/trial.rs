@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    path::Path,
     rc::Rc,
 };
 
@@ -13,6 +12,7 @@ use crate::{
     bake::{
         atlas::{Estimator, Fidelity, Fit, MaterialAtlas},
         cost::ModelCost,
+        kit::{BakedKit, went_wrong},
         output::{self, Atlases},
         plan::{Group, MergePlan},
         reasons::{Refusal, Waste},
@@ -24,42 +24,49 @@ use crate::{
 /// The search for a layout counts as much work as painting this many texels.
 const LAYOUT_WORK: u64 = 1 << 18;
 
-/// A written model.
+/// A written model or kit.
 pub(in crate::bake) struct Written {
-    pub(in crate::bake) glb: Vec<u8>,
+    /// A model that is baked alone is the only one, and holds its images.
+    pub(in crate::bake) files: BakedKit,
     pub(in crate::bake) cost: ModelCost,
     pub(in crate::bake) atlases: Vec<Option<Rc<MaterialAtlas>>>,
+    pub(in crate::bake) fidelity: Fidelity,
 }
 
 /// Tries plans, and keeps their atlases for the next ones.
 pub(super) struct Trials<'a> {
-    path: &'a Path,
     source: &'a SourceModel<'a>,
     pub(super) estimator: Estimator<'a>,
     /// For each image, its texels and the materials that name it.
-    images: Vec<(u64, BTreeSet<usize>)>,
+    pub(super) images: Vec<(u64, BTreeSet<usize>)>,
     atlases: HashMap<(Vec<usize>, Fit), Result<Rc<MaterialAtlas>, Refusal>>,
     /// The texels painted and the bytes written so far.
     pub(super) work: u64,
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(path: &'a Path, source: &'a SourceModel<'a>) -> Self {
-        let texels =
-            |image| source.model.image_size(image).map_or(0, |[width, height]| u64::from(width) * u64::from(height));
-        let mut images: Vec<_> =
-            (0..source.model.image_count()).map(|image| (texels(image), BTreeSet::new())).collect();
-        for (number, material) in source.materials.iter().enumerate() {
-            for image in source.textures.images_in(&material.json) {
-                images.get_mut(image).into_iter().for_each(|(_, users)| _ = users.insert(number));
+    pub(super) fn new(source: &'a SourceModel<'a>) -> Self {
+        let sizes: Vec<(usize, u64)> = source.textures.sizes().collect();
+        // A kit stores images with the same bytes once.
+        let stored_as =
+            |image: usize| sizes.get(image).map(|&(first, _)| if source.kit.is_some() { first } else { image });
+        let texels = |image: usize| if stored_as(image) == Some(image) { sizes[image].1 } else { 0 };
+        let mut images: Vec<_> = (0..sizes.len()).map(|image| (texels(image), BTreeSet::new())).collect();
+        for (number, file) in source.files.iter().enumerate() {
+            for material in file.materials.clone() {
+                let named = source.textures.of_file(number).images_in(&source.materials[material].json);
+                named.into_iter().flat_map(stored_as).for_each(|image| _ = images[image].1.insert(material));
             }
         }
-        Self { path, source, estimator: Estimator::new(source), images, atlases: HashMap::new(), work: 0 }
+        Self { source, estimator: Estimator::new(source), images, atlases: HashMap::new(), work: 0 }
     }
 
     /// The best file for the plan that is within the limit. Before it refuses, it tries tight layouts and then
     /// coarser JPEG.
     pub(super) fn measure(&mut self, plan: &MergePlan, limit: &GrowthLimit) -> Result<Result<Written, Refusal>, Error> {
+        if self.source.files.iter().any(|file| file.draw_rules.reorders_layers(&file.parts, &plan.group_of)) {
+            return Ok(Err(Refusal::Layers));
+        }
         let kept = self.kept_texels(plan);
         let too_many = |texels: u64, waste| Refusal::Texels { growth: growth(texels, limit.source.texels), waste };
         let estimate = |group: &Group| self.estimator.atlas(&group.members);
@@ -119,31 +126,52 @@ impl<'a> Trials<'a> {
         if !group.needs_atlas {
             return Ok(None);
         }
-        let mut lay_out = |fit: Fit| {
-            let atlas = self.atlases.entry((group.members.clone(), fit)).or_insert_with(|| {
-                self.work += LAYOUT_WORK;
-                MaterialAtlas::lay_out(self.source, &group.members, fit).map(Rc::new)
-            });
-            atlas.clone()
-        };
-        let atlas =
-            lay_out(Fit::Roomy).and_then(|roomy| if roomy.could_be_tighter() { lay_out(fit) } else { Ok(roomy) });
+        let roomy = self.lay_out(&group.members, Fit::Roomy);
+        let atlas = roomy
+            .and_then(|roomy| if roomy.could_be_tighter() { self.lay_out(&group.members, fit) } else { Ok(roomy) });
         // A lone material that fits no page keeps its textures.
         if group.members.len() == 1 { Ok(atlas.ok()) } else { atlas.map(Some) }
+    }
+
+    pub(super) fn lay_out(&mut self, members: &[usize], fit: Fit) -> Result<Rc<MaterialAtlas>, Refusal> {
+        let atlas = self.atlases.entry((members.into(), fit)).or_insert_with(|| {
+            self.work += LAYOUT_WORK;
+            MaterialAtlas::lay_out(self.source, members, fit).map(Rc::new)
+        });
+        atlas.clone()
     }
 
     fn write(&mut self, plan: &MergePlan, atlases: &Atlases, fidelity: Fidelity) -> Result<Written, Error> {
         for atlas in atlases.iter().flatten() {
             self.work += atlas.paint(self.source, fidelity)?;
         }
-        let glb = output::write(self.source, plan, atlases, fidelity).map_err(|error| Fault::new(self.path, error))?;
-        self.work += glb.len() as u64;
-        // Reading the result back checks it, too.
-        let baked = Model::from_slice(&glb)
-            .map_err(|error| Fault::new(self.path, format!("baking it went wrong ({error})")))?;
-        let cost = ModelCost { bytes: glb.len() as u64, ..ModelCost::of(&baked) };
-        drop(baked);
-        Ok(Written { glb, cost, atlases: atlases.into() })
+        let written = Written::of(self.source, output::write(self.source, plan, atlases, fidelity), atlases, fidelity)?;
+        self.work += written.cost.bytes;
+        Ok(written)
+    }
+}
+
+impl Written {
+    /// From the GLB file of each model, with its images inside.
+    pub(in crate::bake) fn of(
+        source: &SourceModel,
+        glbs: impl Iterator<Item = Result<Vec<u8>, Fault>>,
+        atlases: &Atlases,
+        fidelity: Fidelity,
+    ) -> Result<Self, Error> {
+        let (files, cost) = if let Some(kit) = source.kit {
+            let files = BakedKit::gather(kit, glbs)?;
+            let cost = files.cost(kit)?;
+            (files, cost)
+        } else {
+            let files = BakedKit { models: glbs.collect::<Result<_, _>>()?, ..BakedKit::default() };
+            // Reading the result back checks it, too.
+            let baked = Model::from_slice(&files.models[0]).map_err(|error| went_wrong(source.files[0].path, error))?;
+            let cost = ModelCost { bytes: files.models[0].len() as u64, ..ModelCost::of(&baked) };
+            drop(baked);
+            (files, cost)
+        };
+        Ok(Self { files, cost, atlases: atlases.into(), fidelity })
     }
 }
 
