@@ -1,6 +1,6 @@
 //! The commands and their flags. Those that shape an atlas are defined with the compiler's settings.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint, value_parser};
 use marquetry_compiler::{BakeSettings, ImportSettings, LayerSettings, Overwrite, PageSettings, Project, Settings};
@@ -73,15 +73,16 @@ A flag that takes [GLOB=] may be repeated. The glob is matched against names, an
 
 Examples:
   marquetry pack art -o out/atlas.json
-  marquetry pack art 'extra/**/*.png' -o game.marq --effort best --max-size 2048
+  marquetry pack art \"extra/**/*.png\" -o game.marq --effort best --max-size 2048
   marquetry pack art -o out/atlas.json --format pixi
   marquetry pack art -o out/atlas.json --mode polygon --vertices 24
   marquetry pack hero.aseprite -o hero.marq
+  marquetry pack hero.psd -o hero.json --mode dice
   marquetry pack portraits -o portraits.marq --mode dice --hit-mask
   marquetry pack hero.png --cell 32x48 --fps 10 --pivot bottom -o hero.json
-  marquetry pack art -o out/atlas.json --borders 'ui/button*=8,6,8,10'")]
+  marquetry pack art -o out/atlas.json --borders \"ui/button*=8,6,8,10\"")]
 pub(crate) struct Pack {
-    /// Folders, files or globs of PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files
+    /// Folders, files or globs of PNG, JPEG, WebP, GIF, BMP, TGA, Aseprite, PSD and SVG files
     #[arg(required = true, value_name = "INPUT")]
     pub(crate) inputs: Vec<PathBuf>,
 
@@ -100,19 +101,21 @@ pub(crate) struct Pack {
     pub(crate) settings: Settings,
 }
 
-/// Atlas a model's materials and merge its draw calls
+/// Atlas the materials of a model, or of a kit of models, and merge their draw calls
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   marquetry bake avatar.vrm -o small.vrm
-  marquetry bake car.gltf -o car.glb --keep-node 'wheel*' --keep-material paint
-  marquetry bake room.glb -o mobile/room.glb --max-size 2048")]
+  marquetry bake car.gltf -o car.glb --keep-node \"wheel*\" --keep-material paint
+  marquetry bake room.glb -o mobile/room.glb --max-size 2048
+  marquetry bake props \"trees/*.gltf\" well.glb -o out/village")]
 pub(crate) struct Bake {
-    /// A glTF, GLB or VRM file
-    pub(crate) model: PathBuf,
+    /// A glTF, GLB or VRM file. Several files, folders or globs make a kit, whose models share one atlas
+    #[arg(required = true, value_name = "MODEL")]
+    pub(crate) models: Vec<PathBuf>,
 
-    /// OUT.glb or OUT.vrm
-    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    /// OUT.glb or OUT.vrm, or the folder for a kit
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::AnyPath)]
     pub(crate) output: PathBuf,
 
     /// Print the report as JSON
@@ -124,6 +127,19 @@ pub(crate) struct Bake {
 
     #[command(flatten)]
     pub(crate) settings: BakeSettings,
+}
+
+impl Bake {
+    /// The model, unless this is a kit. One file makes a kit too if the output is named as a folder is.
+    pub(crate) fn lone_model(&self) -> Option<&Path> {
+        let [model] = &self.models[..] else { return None };
+        let is_glob = !model.exists() && model.to_string_lossy().contains(['*', '?', '[', '{']);
+        let names_file = self.output.extension().is_some_and(|kind| {
+            let is_model = ["glb", "gltf", "vrm"].iter().any(|model| kind.eq_ignore_ascii_case(model));
+            is_model || !self.output.is_dir() && !self.output.to_string_lossy().ends_with(path::is_separator)
+        });
+        (names_file && !model.is_dir() && !is_glob).then_some(model)
+    }
 }
 
 /// Build all that a project file lists, redoing only what changed
@@ -155,6 +171,19 @@ pub(crate) struct Build {
     /// Also write what each output depends on, as Make and Ninja read it
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) depfile: Option<PathBuf>,
+
+    /// Build only the atlas of this folder or file, into --output. It has the keys of the table with this input or
+    /// output, or else the project's defaults. The project file need not exist
+    #[arg(long, value_name = "PATH", requires = "output", conflicts_with = "only")]
+    pub(crate) source: Option<PathBuf>,
+
+    /// Where the atlas of --source goes
+    #[arg(short, long, value_name = "OUT", requires = "source", conflicts_with = "watch", value_hint = ValueHint::FilePath)]
+    pub(crate) output: Option<PathBuf>,
+
+    /// Print a line of JSON for each table: its inputs, and its files and names or its error
+    #[arg(long)]
+    pub(crate) json: bool,
 
     #[command(flatten)]
     pub(crate) force: Force,
@@ -203,21 +232,27 @@ pub(crate) struct AcceptLoss {
     pub(crate) cell: Option<Size>,
 }
 
-/// Compare an atlas, or each atlas of a project, with its sources
+/// Compare an atlas, a baked model, or all of a project's, with their sources
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   marquetry verify
   marquetry verify game/marquetry.toml
-  marquetry verify out/atlas.json art")]
+  marquetry verify out/atlas.json art
+  marquetry verify small.vrm avatar.vrm
+  marquetry verify out/town models/town")]
 pub(crate) struct Verify {
-    /// A bundle or a manifest in any format, or else a project file or its folder
+    /// A bundle or a manifest in any format, a baked model or a kit's folder, or else a project file or its folder
     #[arg(default_value = Project::FILE_NAME, value_hint = ValueHint::FilePath)]
     pub(crate) file: PathBuf,
 
-    /// The inputs that the atlas was packed from
+    /// The inputs that it was packed or baked from
     #[arg(value_name = "INPUT")]
     pub(crate) inputs: Vec<PathBuf>,
+
+    /// Let a .gltf file read buffers and images outside its own folder
+    #[arg(long)]
+    pub(crate) allow_outside: bool,
 
     /// Print the result as JSON
     #[arg(long)]
@@ -239,11 +274,15 @@ pub(crate) struct Unpack {
     #[arg(long, value_name = "NAME", default_value = "color")]
     pub(crate) map: String,
 
+    /// The encoding to read, if the atlas has several [default: its main one]
+    #[arg(long, value_name = "KIND")]
+    pub(crate) texture: Option<String>,
+
     #[command(flatten)]
     pub(crate) force: Force,
 }
 
-/// Show what an atlas, an Aseprite file or a model holds and costs
+/// Show what an atlas, a layered source or a model holds and costs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -251,14 +290,14 @@ Examples:
   marquetry inspect hero.aseprite
   marquetry inspect out/atlas.json --picture atlas.png")]
 pub(crate) struct Inspect {
-    /// A bundle, a manifest in any format, an Aseprite file, or a glTF, GLB or VRM file
+    /// A bundle, a manifest in any format, an Aseprite, PSD or SVG file, a folder of layers, or a glTF, GLB or VRM file
     pub(crate) file: PathBuf,
 
     /// Also draw the pages, with upright pieces outlined in blue and turned ones in orange
     #[arg(long, value_name = "FILE.png")]
     pub(crate) picture: Option<PathBuf>,
 
-    /// Also list every sprite and animation, or every material and node
+    /// Also list every sprite and animation, every look, or every material and node
     #[arg(long, conflicts_with = "json")]
     pub(crate) list: bool,
 

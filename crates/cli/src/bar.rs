@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use marquetry_compiler::{Progress, Stage};
 
@@ -6,9 +8,14 @@ pub(crate) struct Bar(ProgressBar);
 
 impl Bar {
     pub(crate) fn new() -> Self {
-        let style = ProgressStyle::with_template("{msg:>9.bold} {bar:40.cyan/dim} {pos}/{len}");
+        let style = ProgressStyle::with_template("{msg:>9.bold} {bar:40.cyan/dim} {pos}/{len} {elapsed:.dim}");
         let style = style.expect("the template is valid").progress_chars("━╸─");
-        Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden() {
+            // The time moves on during a stage of one long step.
+            bar.enable_steady_tick(Duration::from_millis(500));
+        }
+        Self(bar)
     }
 }
 

@@ -13,7 +13,8 @@ use marquetry_compiler::{self as compiler, BuildOutcome, Built, Job, Overwrite, 
 use crate::{
     args::{Build, Init},
     bar::Bar,
-    commands::{print, tell, tell_notes},
+    build_json::JobJson,
+    commands::{print, print_json, tell, tell_notes},
     model_report,
     report::{self, count},
 };
@@ -85,14 +86,19 @@ pub(crate) fn build(args: &Build) -> Result<()> {
 /// One job's failure does not hold up the others. In a watch's later builds, `--force` does not apply, and nothing is
 /// said of jobs that changed nothing.
 fn build_once(args: &Build, is_first: bool) -> Result<()> {
-    let project = Project::open(&args.project)?;
+    let has_no_file = args.source.is_some() && args.project.symlink_metadata().is_err();
+    let project = if has_no_file { Project::from_text(&args.project, "") } else { Project::open(&args.project) }?;
     if is_first {
         tell_notes(project.notes());
     }
     let overwrite = if is_first { args.force.overwrite() } else { Overwrite::Own };
     let (mut done, mut failures) = (Vec::new(), Failures::default());
-    for job in chosen(&project, args)? {
+    let jobs = chosen(&project, args)?;
+    for job in &jobs {
         let built = if args.check { job.check(&Bar::new()) } else { job.build_with(overwrite, &Bar::new()) };
+        if args.json {
+            print_json(&JobJson::of(job, &built))?;
+        }
         let output = job.output().display();
         match built {
             Ok(built) => {
@@ -100,7 +106,7 @@ fn build_once(args: &Build, is_first: bool) -> Result<()> {
                     let files: String = built.changed.iter().map(|file| format!("\n  {}", file.display())).collect();
                     failures.messages.push(format!("{output} is stale; run `marquetry build`{files}"));
                 } else if is_first || !built.changed.is_empty() {
-                    describe(&built);
+                    describe(&built, args.json);
                 }
                 done.push((job, built));
             }
@@ -119,7 +125,10 @@ fn build_once(args: &Build, is_first: bool) -> Result<()> {
     Ok(args.depfile.iter().try_for_each(|depfile| compiler::write_depfile(depfile, &done, overwrite))?)
 }
 
-fn chosen<'a>(project: &'a Project, args: &Build) -> Result<Vec<&'a Job>> {
+fn chosen(project: &Project, args: &Build) -> Result<Vec<Job>> {
+    if let Some((source, output)) = args.source.as_ref().zip(args.output.as_ref()) {
+        return Ok(vec![project.atlas_of(source, output)?]);
+    }
     let path = project.path().display();
     if project.jobs().is_empty() {
         bail!("{path}: lists nothing to build; add an [[atlas]] or a [[model]]");
@@ -136,10 +145,10 @@ fn chosen<'a>(project: &'a Project, args: &Build) -> Result<Vec<&'a Job>> {
         bail!("{path}: has no output {}; give --only as the file has it", unknown.display());
     }
     let is_wanted = |job: &&Job| args.only.is_empty() || args.only.iter().any(|output| names(output, job));
-    Ok(project.jobs().iter().filter(is_wanted).collect())
+    Ok(project.jobs().iter().filter(is_wanted).cloned().collect())
 }
 
-fn describe(built: &Built) {
+fn describe(built: &Built, only_notes: bool) {
     let path = built.path.display();
     let (notes, report) = match &built.outcome {
         BuildOutcome::Packed(summary) => (&summary.notes[..], report::summary(summary)),
@@ -148,5 +157,7 @@ fn describe(built: &Built) {
         _ => (&[][..], String::new()),
     };
     tell_notes(notes);
-    tell(&if built.changed.is_empty() { format!("{path} is up to date\n") } else { report });
+    if !only_notes {
+        tell(&if built.changed.is_empty() { format!("{path} is up to date\n") } else { report });
+    }
 }

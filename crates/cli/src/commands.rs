@@ -46,7 +46,11 @@ fn pack(args: &Pack) -> Result<()> {
 }
 
 fn bake(args: &Bake) -> Result<()> {
-    let summary = compiler::bake_with(&args.model, &args.output, &args.settings, args.force.overwrite(), &Bar::new())?;
+    let (output, settings, overwrite) = (&args.output, &args.settings, args.force.overwrite());
+    let summary = match args.lone_model() {
+        Some(model) => compiler::bake_with(model, output, settings, overwrite, &Bar::new())?,
+        None => compiler::bake_kit(&args.models, output, settings, overwrite, &Bar::new())?,
+    };
     tell_notes(&summary.notes);
     if args.json {
         return print_json(&summary);
@@ -70,6 +74,7 @@ fn accept_loss(args: &AcceptLoss) -> Result<()> {
 
 fn unpack(args: &Unpack) -> Result<()> {
     let stored = StoredAtlas::open(&args.atlas)?;
+    let stored = args.texture.iter().try_fold(stored, |stored, texture| stored.in_encoding(texture))?;
     tell_notes(stored.notes());
     stored.unpack_map(&args.map, &args.output, args.force.overwrite(), &Bar::new())?;
     let maps = stored.atlas().pages.iter().take(1).flat_map(|page| page.images.keys());
@@ -86,9 +91,9 @@ fn unpack(args: &Unpack) -> Result<()> {
 fn inspect(args: &Inspect) -> Result<()> {
     match compiler::inspect(&args.file, &args.layers)? {
         Inspected::Atlas(stored) => inspect_atlas(args, &stored),
-        Inspected::Aseprite(summary) if args.picture.is_none() => {
+        Inspected::Source(summary) if args.picture.is_none() => {
             tell_notes(&summary.notes);
-            if args.json { print_json(&summary) } else { print(&report::aseprite(&args.file, &summary)) }
+            if args.json { print_json(&summary) } else { print(&report::source(&args.file, &summary, args.list)) }
         }
         Inspected::Model(summary) if args.picture.is_none() => {
             tell_notes(&summary.notes);

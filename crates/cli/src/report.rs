@@ -1,10 +1,10 @@
 //! Results as people read them.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use indicatif::{HumanBytes, HumanCount};
 use marquetry_atlas::{Animation, Atlas, Direction};
-use marquetry_compiler::{AsepriteSummary, Role, Summary, TakenLayer};
+use marquetry_compiler::{Role, SourceLooks, SourceSummary, Summary, TakenLayer};
 use marquetry_layout::{Item, Layout};
 use serde::Serialize;
 
@@ -36,6 +36,12 @@ pub(crate) fn summary(summary: &Summary) -> String {
         ("occupancy", format!("{:.1}% of {} texels", 100.0 * summary.occupancy, HumanCount(summary.texels))),
         ("GPU memory", format!("{}, {share:.0}% of the sources' {}", HumanBytes(ours), HumanBytes(theirs))),
     ];
+    rows.extend(
+        summary
+            .alternatives
+            .iter()
+            .map(|other| ("also as", format!("{}, in {} of GPU memory", other.texture, HumanBytes(other.gpu_bytes)))),
+    );
     let encodings = summary.encodings.iter().map(|(map, encoding)| format!("{map} as {encoding}"));
     let textures: Vec<_> = encodings.chain(summary.mips.map(|mips| count(mips.into(), "mip level"))).collect();
     if !textures.is_empty() {
@@ -50,19 +56,40 @@ pub(crate) fn summary(summary: &Summary) -> String {
         rows.push(("saved", format!("{texels:.1}% of rect mode's texels, and {overdraw:.1}% of its overdraw")));
     }
     rows.extend(summary.layers.chunk_by(|a, b| a.file == b.file).map(|layers| ("layers", roles(layers))));
+    rows.extend(summary.looks.iter().filter_map(look_count));
     rows.extend(summary.scale.map(|scale| ("scale", scale.to_string())));
     table(&summary.path, &rows) + &summary.variants.iter().map(self::summary).collect::<String>()
 }
 
-pub(crate) fn aseprite(path: &Path, summary: &AsepriteSummary) -> String {
+/// With `lists_all`, there is a row for each look.
+pub(crate) fn source(path: &Path, summary: &SourceSummary, lists_all: bool) -> String {
     let ([width, height], texels) = (summary.size, HumanCount(summary.trimmed_texels));
     let mut rows = vec![("sprites", format!("{} of {width}x{height}, {texels} texels once trimmed", summary.sprites))];
     // From the top, as the editor lists them.
     rows.extend(
         summary.layers.iter().rev().map(|taken| ("layer", format!("{}: {}", one_line(&taken.layer), taken.role))),
     );
+    if let Some(looks) = &summary.looks {
+        rows.extend(alternatives(looks).into_iter().map(|set| ("one of", set)));
+        let listed = looks.names.iter().filter(|_| lists_all).map(|name| ("look", one_line(name)));
+        rows.extend(look_count(looks).into_iter().chain(listed));
+    }
     rows.extend(summary.animations.iter().map(|clip| ("animation", animation(clip))));
     table(path, &rows)
+}
+
+fn look_count(looks: &SourceLooks) -> Option<(&'static str, String)> {
+    let (first, all) = (one_line(looks.names.first()?), HumanCount(looks.names.len() as u64));
+    Some(("looks", if looks.names.len() == 1 { first } else { format!("{all}, such as {first}") }))
+}
+
+/// A line for each set of alternatives.
+fn alternatives(looks: &SourceLooks) -> Vec<String> {
+    let mut sets: BTreeMap<Option<usize>, Vec<String>> = BTreeMap::new();
+    for layer in looks.layers.iter().filter(|layer| layer.is_alternative) {
+        sets.entry(layer.parent).or_default().push(one_line(&layer.path));
+    }
+    sets.into_values().map(|paths| paths.join(", ")).collect()
 }
 
 /// A label that repeats is shown once.
@@ -82,7 +109,13 @@ fn roles(layers: &[TakenLayer]) -> String {
             None => by_role.push((&taken.role, vec![one_line(&taken.layer)])),
         }
     }
-    let roles: Vec<String> = by_role.iter().map(|(role, names)| format!("{role} ({})", names.join(", "))).collect();
+    /// A Photoshop file may have hundreds, which `inspect` lists.
+    const MOST_NAMED: usize = 12;
+    let of_role = |(role, names): &(&Role, Vec<String>)| match names.len() {
+        ..=MOST_NAMED => format!("{role} ({})", names.join(", ")),
+        all => format!("{role} ({})", count(all, "layer")),
+    };
+    let roles: Vec<String> = by_role.iter().map(of_role).collect();
     format!("{}: {}", one_line(&layers[0].file), roles.join(", "))
 }
 

@@ -40,29 +40,32 @@ mod settings;
 mod stored;
 mod texture;
 
-pub use bake::{BakeSummary, BakedMaterial, ModelCost, ModelSummary};
+pub use bake::{BakeSummary, BakedMaterial, BakedModel, ModelCost, ModelSummary, list_names};
 pub use build::{
-    Accepted, AtlasPreview, AtlasVerdict, BuildOutcome, Built, ModelPreview, Preview, Watch, accept_loss, bake,
-    bake_with, pack, pack_with, write_depfile,
+    Accepted, AtlasPreview, AtlasVerdict, BuildOutcome, Built, KitPreview, ModelPreview, Preview, Watch, accept_loss,
+    bake, bake_kit, bake_with, pack, pack_with, write_depfile,
 };
 pub use export::{Format, PageFilter, Template, Wrap};
-pub use import::TakenLayer;
+pub use import::{LookLayer, SourceLooks, TakenLayer};
 #[cfg(feature = "unstable-studio")]
 pub use markup::Markup;
 pub use markup::{Marks, Unplaced};
 pub use marquetry_writer::Overwrite;
 pub use model::{Error, Fault, MemoryInputs, Note, NoteKind, Progress, SettingsError, Stage};
-pub use pipeline::{Cache, Compiled, Cost, MemoryCache, Summary, compile};
+pub use pipeline::{AlternativeSummary, Cache, Compiled, Cost, MemoryCache, Summary, compile};
 pub use plan::Plan;
 #[cfg(feature = "unstable-studio")]
 pub use project::{Feature, Setting, SettingValue};
 pub use project::{Job, JobSettings, Project};
 pub use settings::{
-    BakeSettings, DiceSettings, FileNameSettings, ImportSettings, LayerSettings, LibgdxSettings, MapName, MapSource,
-    Mode, PageAssignment, PageSettings, PaintSettings, Pivot, Rename, Role, Rule, ScaleFilter, Settings,
-    SpriteNameSettings, SpriteSettings, TextureSettings, VariantSettings,
+    BakeSettings, DiceSettings, FileNameSettings, ImportSettings, LayerSettings, LibgdxSettings, ListedLook, MapName,
+    MapSource, Mode, ModelTexture, PageAssignment, PageSettings, PaintSettings, Pivot, Rename, Role, Rule, ScaleFilter,
+    Settings, SpriteNameSettings, SpriteSettings, TextureSettings, VariantSettings, WorkFormat,
 };
-pub use stored::{AsepriteSummary, Finding, Inspected, Mismatch, SpritePart, StoredAtlas, Unchecked, Verdict, inspect};
+pub use stored::{
+    AlphaError, Finding, Inspected, Mismatch, ModelErrors, ModelFinding, ModelMismatch, ModelPart, ModelVerdict,
+    SourceSummary, SpritePart, StoredAtlas, Unchecked, Verdict, VerifiedModel, inspect, verify_kit, verify_model,
+};
 pub use texture::{Container, Texture};
 
 #[cfg(doctest)]

@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-use marquetry_pixels::Canvas;
+use marquetry_pixels::{Canvas, Rgba, premultiplied};
 
 use crate::scratch::Scratch;
 
@@ -113,4 +113,22 @@ fn a_real_characters_markup_needs_no_flags() {
         Scratch::new().exits_on(0, "inspect --json", &[&corpus.join("aseprite/characters/fencer.aseprite")]).json();
     let roles: Vec<_> = summary["layers"].as_array().unwrap().iter().map(|layer| &layer["role"]).collect();
     assert_eq!(roles, ["color", "point", "box", "box", "point", "box"]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_photoshop_file_is_packed_as_photoshop_drew_it() {
+    let folder = corpus().join("psd");
+    for pair in table(&folder.join("EXPECTED.tsv")) {
+        let dir = Scratch::new();
+        dir.exits_on(0, "pack -o a.json --rename .+=it", &[&folder.join(&pair["psd"])]);
+        dir.run("unpack a.json -o back");
+        dir.write("expected.png", fs::read(folder.join(&pair["png"])).unwrap());
+        let [ours, theirs] = ["back/it.png", "expected.png"].map(|file| dir.image(file));
+        let is_near = |&(&a, &b): &(&Rgba, &Rgba)| {
+            premultiplied(a).into_iter().zip(premultiplied(b)).all(|(a, b)| a.abs_diff(b) <= 3)
+        };
+        let near = ours.pixels().iter().zip(theirs.pixels()).filter(is_near).count();
+        assert!(ours.rect() == theirs.rect() && 100 * near >= 99 * theirs.pixels().len(), "{}", pair["psd"]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use marquetry_compiler::{Preview, Project, Watch};
+use marquetry_compiler::{Preview, Project};
 use marquetry_pixels::Image;
 
 use crate::{
@@ -197,7 +197,7 @@ fn a_watch_notices_that_a_dangling_link_is_gone() {
     let dir = marked_hero();
     dir.write("marquetry.toml", ATLAS);
     std::os::unix::fs::symlink("gone", dir.path("art/b.png")).unwrap();
-    let mut watch = Watch::new(dir.path("marquetry.toml"));
+    let mut watch = marquetry_compiler::Watch::new(dir.path("marquetry.toml"));
     let mut is_due = || watch.poll() | watch.poll();
     assert!(is_due());
     fs::remove_file(dir.path("art/b.png")).unwrap();

@@ -1,18 +1,29 @@
 //! The real binary, run in scratch folders.
 
+mod alternatives;
 mod ase_file;
 mod aseprite;
 mod bake;
+mod bake_compress;
 mod bake_growth;
+mod bake_islands;
 mod bake_meaning;
+mod bake_report;
+mod bake_skinning;
+mod bake_textures;
+mod by_source;
 mod corpus;
 mod dice;
+mod dice_copies;
 mod failures;
 mod foreign;
 mod formats;
 mod import;
+mod kit;
+mod kit_files;
 mod layout;
 mod libgdx;
+mod looks;
 mod lost_marks;
 mod maps;
 mod markup;
@@ -27,12 +38,22 @@ mod pages;
 mod polygon;
 mod project;
 mod properties;
+#[expect(dead_code, reason = "the reader's own tests use the rest")]
+#[path = "../../../psd/tests/psd/build.rs"]
+mod psd_file;
 mod rebuild;
 mod round_trip;
 mod scales;
 mod scratch;
+mod seams;
+mod sheets;
 mod stable;
 mod stored;
+mod svg;
 mod templates;
 mod textures;
 mod verify;
+mod verify_model;
+mod verify_model_materials;
+mod verify_model_vrm;
+mod windows;

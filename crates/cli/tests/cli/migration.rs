@@ -158,6 +158,15 @@ fn a_lacking_setting_is_an_error_if_the_game_would_see_it_and_otherwise_one_note
 }
 
 #[test]
+fn a_tps_gives_its_lossy_texture_and_its_quality() {
+    let dir = tps("json", "a.json", &[entry("textureFormat", "enum", "webp"), entry("webpQualityLevel", "uint", "60")]);
+    dir.run("build src/game.tps");
+    dir.run("verify src/game.tps").says(&["PSNR"]);
+    let dir = tps("json", "a.json", &[entry("textureFormat", "enum", "jpg"), entry("outputFormat", "enum", "RGB888")]);
+    dir.exits(1, "build src/game.tps").says(&["run_01.png", "JPEG cannot hold"]);
+}
+
+#[test]
 fn a_damaged_tps_is_named() {
     let dir = tps("json", "a.json", &[entry("shapePadding", "uint", "two")]);
     dir.exits(1, "build src/game.tps").says(&["game.tps", "shapePadding"]);

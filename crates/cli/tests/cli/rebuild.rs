@@ -48,10 +48,10 @@ fn set_modified(scratch: &Scratch, file: &str, time: SystemTime) {
 }
 
 /// Ends with the test, however that ends.
-struct Running(Child);
+pub(crate) struct Running(Child);
 
 impl Running {
-    fn start(scratch: &Scratch, words: &str) -> Self {
+    pub(crate) fn start(scratch: &Scratch, words: &str) -> Self {
         let log = Stdio::from(File::create(scratch.path("log")).unwrap());
         let mut command = Command::new(env!("CARGO_BIN_EXE_marquetry"));
         Self(command.current_dir(scratch.path("")).args(words.split(' ')).stderr(log).spawn().unwrap())

@@ -31,7 +31,7 @@ pub(crate) fn on_canvas(image: &Image, [x, y]: [u32; 2], [width, height]: [u32; 
 }
 
 pub(crate) fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join("../..").join(path)
 }
 
 pub(crate) struct Scratch(tempfile::TempDir);

@@ -1,4 +1,4 @@
-use std::{env, fs, process::Command};
+use std::fs;
 
 use marquetry_compiler::{MemoryInputs, Plan, Settings, Template, compile};
 
@@ -202,6 +202,8 @@ fn compiling_in_memory_gives_the_same_bytes() {
 #[cfg(unix)]
 #[test]
 fn the_c_header_compiles_without_warnings_and_keeps_awkward_names() {
+    use std::{env, process::Command};
+
     let scratch = art();
     let awkward = ["a b", "a-b", "A_B", "9 lives", "x*/y", "wh??/at", "say \"hi\"", "木の葉1x", "int", "%s"];
     for (seed, name) in (10..).zip(awkward) {

@@ -9,7 +9,7 @@ use marquetry_layout::Size;
 
 use crate::{
     files::{self, DiskInputs},
-    import::{import, is_source, markup_key, markup_keys_for},
+    import::{import, is_source, markup_key, markup_keys_for, work_format_of},
     markup::{FrameSequence, Markup, Orphan, Unplaced},
     model::{Error, Fault, Inputs, is_markup},
     plan::ImportPlan,
@@ -72,7 +72,11 @@ fn sequence_named_for(file: &Path, cell: Option<Size>) -> Result<Option<FrameSeq
     let disk = DiskInputs::default();
     let mut beside = disk.files_in(file.parent().unwrap_or(Path::new("")))?;
     beside.sort();
-    for source in beside.iter().filter(|path| markup_keys_for(path).contains(&wanted) && is_source(&disk, path)) {
+    let is_its_art = |path: &&PathBuf| match markup_keys_for(path) {
+        [_, own] if work_format_of(path).is_some() => own == wanted,
+        keys => keys.contains(&wanted) && is_source(&disk, path),
+    };
+    for source in beside.iter().filter(is_its_art) {
         let sequence = sequence_of(source, cell)?;
         if markup_key(&sequence.usual_path) == wanted {
             return Ok(Some(sequence));

@@ -20,8 +20,11 @@ pub fn write_depfile(path: impl AsRef<Path>, jobs: &[(&Job, Built)], overwrite: 
     let path = path.as_ref();
     let (mut text, mut all) = (String::new(), BTreeSet::new());
     for (job, built) in jobs {
-        let searched = job.inputs.iter().filter(|_| !job.is_model());
-        let folders: Vec<_> = searched.flat_map(|input| files::folders(input)).collect();
+        let searched = job.inputs.iter().filter(|_| !job.is_model() || job.is_kit());
+        let mut folders: Vec<_> = searched.flat_map(|input| files::folders(input)).collect();
+        // A kit's folder is the target, and may lie inside an input.
+        let own = files::real_path(&job.output);
+        folders.retain(|folder| !job.is_kit() || !files::real_path(folder).starts_with(&own));
         let needed = built.sources.iter().chain(&folders).chain([&job.project]);
         let needed = needed.map(|file| escaped(file)).collect::<Result<BTreeSet<_>, _>>()?;
         // Of several scales, the target is the one that the project names.

@@ -1,6 +1,6 @@
 //! Builds or checks one job of a project, by the shortest way that gives the bytes of a clean build.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use marquetry_writer::{Overwrite, Owner, Written};
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use super::{
     bake::bake_into,
     cache::BuildCache,
     destination::Destination,
+    kit::{ReadKit, files_of},
     pack::pack_into,
     record::{BuildRecord, CacheFiles},
     repaint::repaint,
@@ -30,7 +31,7 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Built {
-    /// The manifest, the bundle or the model.
+    /// The manifest, the bundle, the model or the kit's folder.
     pub path: PathBuf,
     /// All files of the result.
     pub outputs: Vec<PathBuf>,
@@ -45,6 +46,7 @@ pub struct Built {
 /// What it took to bring a job up to date.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a job has one outcome, and callers match `Baked` by value")]
 pub enum BuildOutcome {
     /// Nothing: its sources, settings and outputs are as the last build left them.
     UpToDate,
@@ -56,7 +58,7 @@ pub enum BuildOutcome {
     },
     /// The atlas was packed.
     Packed(Box<Summary>),
-    /// The model was baked.
+    /// The model or the kit was baked.
     Baked(BakeSummary),
 }
 
@@ -131,6 +133,7 @@ impl<'a> JobRun<'a> {
             (Some(files), ..) => write_repainted(&files, destination)?,
             (None, Some(plan), _) => self.pack(plan, cache.as_ref(), destination, progress)?,
             (None, None, JobSettings::Model(settings)) => self.bake(settings, destination, progress)?,
+            (None, None, JobSettings::Kit(settings)) => self.bake_kit(settings, destination, progress)?,
             (None, None, JobSettings::Atlas(_)) => unreachable!("an atlas has a plan"),
         };
 
@@ -175,6 +178,22 @@ impl<'a> JobRun<'a> {
         drop(model);
         self.scan = SourceScan::of(job, &self.record);
         let (summary, written) = bake_into(&job.inputs[0], &job.output, settings, destination, progress)?;
+        Ok((BuildOutcome::Baked(summary), written))
+    }
+
+    fn bake_kit(
+        &mut self,
+        settings: &BakeSettings,
+        destination: Destination,
+        progress: &dyn Progress,
+    ) -> Result<(BuildOutcome, Written), Error> {
+        // As for one model, the files are read once to learn their names, and again after they have been scanned.
+        let job = self.job;
+        let read = || ReadKit::of(job.kit_sources(), &job.output, settings, progress);
+        let named: BTreeSet<PathBuf> = files_of(&read()?.kit).map(|file| job.relative(file).into()).collect();
+        self.record.restart(job.relative(&job.output), named.into_iter().collect());
+        self.scan = SourceScan::of(job, &self.record);
+        let (summary, written) = read()?.bake_into(settings, destination, progress)?;
         Ok((BuildOutcome::Baked(summary), written))
     }
 

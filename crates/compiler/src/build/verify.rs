@@ -10,8 +10,10 @@ use crate::{
     model::{Error, Fault, Progress, refuse},
     plan::VerifySettings,
     project::{Job, JobSettings, plan_from_disk},
-    stored::{StoredAtlas, Verdict},
+    stored::{StoredAtlas, Verdict, VerifiedModel, verify_all},
 };
+
+const UNBUILT: &str = "is not built; run `marquetry build`";
 
 /// How one atlas of a project compares with its sources.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,14 +35,29 @@ impl Job {
             return Ok(paths().map(|path| AtlasVerdict { path, verdict: None }).collect());
         }
         let unbuilt = paths().filter(|path| !files::exists(path));
-        refuse(unbuilt.map(|path| Fault::new(path, "is not built; run `marquetry build`")).collect())?;
+        refuse(unbuilt.map(|path| Fault::new(path, UNBUILT)).collect())?;
 
         let stored: Vec<StoredAtlas> = paths().map(StoredAtlas::open).collect::<Result<_, _>>()?;
         let inputs = DiskInputs::new(&self.inputs).without(stored.iter().flat_map(StoredAtlas::own_files).collect());
         let verdicts = plan.atlases.iter().zip(&stored).map(|(atlas, stored)| {
-            let verdict = stored.verify_against(&inputs, VerifySettings::of(&plan, atlas.scale), progress)?;
+            let verdict = stored.verify_against(&inputs, || VerifySettings::of(&plan, atlas.scale), progress)?;
             Ok(AtlasVerdict { path: atlas.output.path.clone(), verdict: Some(verdict) })
         });
         verdicts.collect()
+    }
+
+    /// Compares what a `[[model]]` table has baked with its sources. An atlas gives no verdict.
+    pub fn verify_models(&self) -> Result<Vec<VerifiedModel>, Error> {
+        let (settings, pairs) = match &self.settings {
+            JobSettings::Atlas(_) => return Ok(Vec::new()),
+            JobSettings::Model(settings) => {
+                (settings, self.inputs.iter().map(|it| (self.output.clone(), it.clone())).collect())
+            }
+            JobSettings::Kit(settings) => {
+                let models = self.kit_sources().checked()?.models.into_iter();
+                (settings, models.map(|(source, name)| (self.output.join(name), source)).collect())
+            }
+        };
+        verify_all(pairs, settings.allow_outside, UNBUILT)
     }
 }

@@ -1,6 +1,7 @@
 //! Noticing that a project needs building.
 
 use std::{
+    collections::BTreeSet,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -101,10 +102,11 @@ fn files_of_build(job: &Job) -> Vec<PathBuf> {
 
 fn sources(job: &Job, named_files: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = job.listing(named_files).into_files().into_iter().map(|file| file.path).collect();
-    if let (true, Some(folder)) = (job.is_model(), job.inputs[0].parent()) {
-        // A model that fails may be waiting for a file beside it.
-        paths.extend(files::list(folder, 2));
-    }
+    let models = if job.is_kit() { &paths } else { &job.inputs };
+    let folders: BTreeSet<PathBuf> =
+        models.iter().filter(|_| job.is_model()).filter_map(|model| Some(model.parent()?.into())).collect();
+    // A model that fails may be waiting for a file beside it.
+    paths.extend(folders.iter().flat_map(|folder| files::list(folder, 2)));
     paths
 }
 

@@ -9,7 +9,7 @@ use std::{
 use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
-use crate::model::{Fault, InputFile, InputList, composed, is_markup, name_of, slashed};
+use crate::model::{Fault, InputFile, InputList, check_unquoted, composed, is_markup, name_of, slashed};
 
 const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".orig", ".tmp", "___jb_old___", "___jb_tmp___"];
 /// These count only after another extension, since a folder may well be called `body.part`.
@@ -118,12 +118,13 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 
 /// The path with its links and dots resolved, if the file exists.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    marquetry_writer::real_path(path).unwrap_or_else(|_| path.into())
 }
 
 /// A glob's leading folders count as the input folder. A folder that it matches is taken whole.
 fn find_by_glob(found: &mut InputList, input: &Path) -> Result<(), String> {
     let folder = input.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
+    check_unquoted(&input.to_string_lossy())?;
     let pattern = slashed(input.strip_prefix(folder).unwrap_or(input));
     if !pattern.contains(['*', '?', '[', '{']) {
         return Err("there is no such file or folder; check the path".into());
@@ -175,11 +176,15 @@ fn walk(found: &mut InputList, folder: &Path, glob_depth: usize, glob: Option<&G
                     }
                     matched += usize::from(is_matched);
                     let name = own.file_stem().and_then(named).unwrap_or_default();
+                    // A glob names the extension if every letter of it counts, which is not so in `*.*g`.
+                    let by_extension =
+                        is_matched && glob.is_some() && !misspelt(entry.path()).any(|other| matches(&other));
                     found.files.push(InputFile {
                         path: entry.into_path(),
                         real_path,
                         name,
                         direct: false,
+                        by_extension,
                         unreadable: false,
                     });
                 }
@@ -214,4 +219,13 @@ fn is_clutter(name: &OsStr) -> bool {
         || is_tool_folder
         || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
         || SECOND_EXTENSIONS.iter().any(|ending| name.strip_suffix(ending).is_some_and(|rest| rest.contains('.')))
+}
+
+/// The path with each letter of its extension replaced in turn.
+fn misspelt(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let letters: Vec<char> = path.extension().unwrap_or_default().to_string_lossy().chars().collect();
+    (0..letters.len()).map(move |wrong| {
+        let spelt = letters.iter().enumerate().map(|(at, &letter)| if at == wrong { '_' } else { letter });
+        path.with_extension(spelt.collect::<String>())
+    })
 }

@@ -2,7 +2,7 @@
 
 use marquetry_atlas::{Mesh, Rect};
 
-use super::{Note, Orientation, PictureRef};
+use super::{Note, Orientation, PictureRef, Progress};
 
 /// How far colour bleeds into clear texels. Bilinear filtering reads one texel beyond an outline, and the first mip
 /// level one more.
@@ -21,11 +21,13 @@ pub(crate) struct Candidates {
     pub(crate) fallback: Option<Fallback>,
 }
 
+type MakeCut = dyn FnOnce(Cut, &dyn Progress) -> Cut;
+
 /// A cut to take if the preferred one needs more texels than plain rectangles.
 pub(crate) struct Fallback {
     pub(crate) rectangles: Cut,
     /// Makes the cut from those rectangles. That is slow, and seldom needed.
-    pub(crate) make: Box<dyn FnOnce(Cut) -> Cut>,
+    pub(crate) make: Box<MakeCut>,
     /// What the user is told if it is taken.
     pub(crate) note: Note,
 }

@@ -28,7 +28,7 @@ pub enum Error {
         message: String,
     },
     /// An output could not be written.
-    #[error("{}: cannot be written ({cause}); check the path, its permissions and the free space", .path.display())]
+    #[error("{}: cannot be written ({cause}); {}", .path.display(), marquetry_writer::Error::remedy(.cause))]
     #[non_exhaustive]
     Write {
         /// The file or folder.

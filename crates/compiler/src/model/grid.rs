@@ -1,6 +1,7 @@
 //! What a page allows: its largest size, and the cells that it is laid out in.
 
 use marquetry_layout::{Options, Size};
+use marquetry_pixels::Rect;
 
 /// The largest page that the settings allow.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ impl PageLimit {
 pub(crate) struct Grid {
     /// The side of a cell: that of a block of the last mip level, in texels of the page.
     pub(crate) side: u32,
-    /// The side of the blocks that the page is compressed in, or 1.
+    /// The least side that holds whole blocks of all the encodings, or 1.
     pub(crate) block_side: u32,
 }
 
@@ -39,6 +40,20 @@ impl Grid {
 
     pub(crate) fn texels(self, cells: Size) -> Size {
         Size::new(cells.width * self.side, cells.height * self.side)
+    }
+
+    /// How far beyond a point bilinear filtering reads in the last mip level: half of one of its texels.
+    pub(crate) fn reach(self) -> f32 {
+        (self.side / self.block_side) as f32 / 2.0
+    }
+
+    /// The whole cells that bilinear filtering reads, in any mip level, to draw this part of a picture on the grid.
+    pub(crate) fn sampled(self, part: marquetry_atlas::Rect) -> Rect {
+        let (reach, side) = (self.reach(), self.side);
+        let [left, top] = [part.x, part.y].map(|start| (start - reach) as u32 / side * side);
+        let [right, bottom] =
+            [part.right(), part.bottom()].map(|end| ((end + reach).ceil() as u32).next_multiple_of(side));
+        Rect::new(left, top, right - left, bottom - top)
     }
 
     /// The layout's rules, counted in cells.

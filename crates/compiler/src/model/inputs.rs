@@ -67,6 +67,8 @@ pub(crate) struct InputFile {
     pub(crate) name: String,
     /// Whether the user named the file itself.
     pub(crate) direct: bool,
+    /// Whether the user named its extension, in a glob or by `--read`.
+    pub(crate) by_extension: bool,
     /// Whether it is a dangling link or a folder that cannot be listed, and so may stand for any number of files.
     /// It is listed like a file, so that it can be excluded, and otherwise fails when it is opened.
     pub(crate) unreadable: bool,
@@ -76,7 +78,7 @@ impl InputFile {
     /// A file that is named without its folders, as one at the top of an input folder is.
     pub(crate) fn at_top(path: PathBuf, real_path: PathBuf) -> Self {
         let name = name_of(Path::new(path.file_name().unwrap_or_default()));
-        Self { real_path, path, name, direct: false, unreadable: false }
+        Self { real_path, path, name, direct: false, by_extension: false, unreadable: false }
     }
 }
 

@@ -58,6 +58,14 @@ pub(crate) fn stays_inside(name: &str) -> bool {
     name.split(['/', '\\']).all(is_plain)
 }
 
+/// Fails for a glob that is still in single quotes, as the Command Prompt of Windows leaves them.
+pub(crate) fn check_unquoted(text: &str) -> Result<(), String> {
+    if text.starts_with('\'') && text.ends_with('\'') && text.contains('*') {
+        return Err(format!("the shell has kept the quotes of {text}; use double quotes"));
+    }
+    Ok(())
+}
+
 /// The first few of the names, and how many more there are.
 pub(crate) fn a_few(names: impl IntoIterator<Item = impl ToString>) -> String {
     let mut names = names.into_iter();
@@ -73,7 +81,7 @@ pub(crate) fn relative_to(folder: &Path, path: &Path) -> String {
     match pathdiff::diff_paths(path, folder) {
         Some(relative) if relative.as_os_str().is_empty() => ".".into(),
         Some(relative) if relative.is_relative() => slashed(&relative),
-        _ => path.to_string_lossy().into(),
+        _ => path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
     }
 }
 

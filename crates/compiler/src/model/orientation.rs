@@ -1,10 +1,10 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Sub};
 
 use marquetry_atlas::Rect;
 use marquetry_pixels::Image;
 
 /// One of the eight ways to lay a picture down: mirrored left to right or not, and then turned clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Orientation {
     pub(crate) mirrored: bool,
     /// Quarters, from 0 to 3.
@@ -30,7 +30,7 @@ impl Orientation {
     }
 
     /// Where a point of a picture of this size goes.
-    pub(crate) fn point(self, [x, y]: [f32; 2], [width, height]: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn point<T: Copy + Sub<Output = T>>(self, [x, y]: [T; 2], [width, height]: [T; 2]) -> [T; 2] {
         let x = if self.mirrored { width - x } else { x };
         match self.turns {
             0 => [x, y],

@@ -7,14 +7,14 @@ use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use marquetry_pixels::{Image, Rect};
 
-use super::{Digest, Error, Maps, digest};
+use super::{ChunkPool, ChunkedPicture, Digest, Error, Maps, digest, locked};
 
 /// Most games' atlases fit in this many pixels, which take 512 MiB, and never touch the disk.
 const PIXELS_IN_MEMORY: u64 = 1 << 27;
@@ -26,6 +26,8 @@ pub(crate) type Picture = Maps<Image>;
 pub(crate) enum PictureRef {
     InMemory(Arc<Picture>),
     OnDisk(Arc<SpilledPicture>),
+    /// For dicing, which holds all pictures at once.
+    Chunked(Arc<ChunkedPicture>),
 }
 
 pub(crate) struct SpilledPicture {
@@ -48,6 +50,7 @@ impl PictureRef {
         match self {
             Self::InMemory(picture) => picture.rect(),
             Self::OnDisk(spilled) => spilled.rect,
+            Self::Chunked(chunked) => chunked.rect(),
         }
     }
 
@@ -55,14 +58,16 @@ impl PictureRef {
         match self {
             Self::InMemory(picture) => picture.further.keys().collect(),
             Self::OnDisk(spilled) => spilled.blocks.further.keys().collect(),
+            Self::Chunked(chunked) => chunked.further_maps(),
         }
     }
 
     /// Equal for clones, and so for identical pictures from one [`PictureStore`].
-    pub(crate) fn identity(&self) -> *const () {
+    pub(crate) fn identity(&self) -> u128 {
         match self {
-            Self::InMemory(picture) => Arc::as_ptr(picture).cast(),
-            Self::OnDisk(spilled) => Arc::as_ptr(spilled).cast(),
+            Self::InMemory(picture) => Arc::as_ptr(picture).addr() as u128,
+            Self::OnDisk(spilled) => Arc::as_ptr(spilled).addr() as u128,
+            Self::Chunked(chunked) => chunked.digest,
         }
     }
 
@@ -71,6 +76,15 @@ impl PictureRef {
         match self {
             Self::InMemory(picture) => picture.clone(),
             Self::OnDisk(spilled) => Arc::new(spilled.blocks.each(|_, &block| spilled.read(block))),
+            Self::Chunked(chunked) => Arc::new(chunked.whole()),
+        }
+    }
+
+    /// The picture in chunks, for one that lies at `origin` on its canvas.
+    pub(crate) fn into_chunked(self, origin: [u32; 2]) -> Arc<ChunkedPicture> {
+        match self {
+            Self::Chunked(chunked) => chunked,
+            whole => Arc::new(ChunkPool::default().chunked(&whole.load(), origin)),
         }
     }
 }
@@ -120,6 +134,7 @@ pub(crate) struct PictureStore {
     /// The number of pixels in all maps of all distinct pictures.
     pixels: AtomicU64,
     pixels_in_memory: u64,
+    chunks: ChunkPool,
     file: Arc<Mutex<SpillFile>>,
 }
 
@@ -131,7 +146,13 @@ impl Default for PictureStore {
 
 impl PictureStore {
     fn with_budget(pixels_in_memory: u64) -> Self {
-        Self { by_digest: Mutex::default(), pixels: AtomicU64::new(0), pixels_in_memory, file: Arc::default() }
+        Self {
+            by_digest: Mutex::default(),
+            pixels: AtomicU64::new(0),
+            pixels_in_memory,
+            chunks: ChunkPool::default(),
+            file: Arc::default(),
+        }
     }
 
     pub(crate) fn intern(&self, picture: Picture) -> PictureRef {
@@ -150,6 +171,11 @@ impl PictureStore {
         added.clone()
     }
 
+    /// Keeps a picture that lies at `origin` on its canvas as chunks, which it shares with all others.
+    pub(crate) fn intern_chunks(&self, picture: &Picture, origin: [u32; 2]) -> PictureRef {
+        PictureRef::Chunked(Arc::new(self.chunks.chunked(picture, origin)))
+    }
+
     fn spill(&self, picture: &Picture) -> PictureRef {
         let blocks = picture.each(|_, image| {
             let block = lz4_flex::block::compress(image.bytes());
@@ -158,24 +184,21 @@ impl PictureStore {
         PictureRef::OnDisk(Arc::new(SpilledPicture { rect: picture.rect(), blocks, file: self.file.clone() }))
     }
 
-    /// The pixels of all maps of the distinct pictures so far.
+    /// The pixels of all maps of the distinct pictures and chunks so far.
     pub(crate) fn pixels(&self) -> u64 {
-        self.pixels.load(Relaxed)
+        self.pixels.load(Relaxed) + self.chunks.pixels()
     }
 
     /// Lets go of the pictures, so that each is freed with the last sprite or patch that shows it.
     pub(crate) fn release(&self) {
         *locked(&self.by_digest) = HashMap::new();
+        self.chunks.release();
     }
 
     /// Fails if any picture could not be kept or read back.
     pub(crate) fn check(&self) -> Result<(), Error> {
         locked(&self.file).error.take().map_or(Ok(()), |cause| Err(Error::Write { path: env::temp_dir(), cause }))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,23 +1,29 @@
 //! Keeps the slow results of the stages by the digest of their exact input, so that no rule has to say when one is out
-//! of date: decoded still images, layouts, and encoded bands of pages.
+//! of date: decoded still images, the cuts of diced variants, layouts, and encoded bands of pages.
 
 use std::{
     collections::HashMap,
+    convert::Infallible,
     hash::Hash,
     mem,
     ops::Range,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, PoisonError},
 };
 
 use marquetry_layout::{self as layout, Item, Layout, Nest, Options, Place, Pose, Shape, Size};
 use marquetry_pixels::{Band, Canvas, EncodeError, Image};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::place::Packer;
+use super::{
+    cut::{Leaf, Searcher},
+    place::Packer,
+};
 use crate::{
     import,
-    model::{Digest, Error, Fault, InputFile, InputList, Inputs, OpenFile, digest, digest_bytes},
+    model::{
+        Digest, Error, Fault, InputFile, InputList, Inputs, OpenFile, Progress, Stage, digest, digest_bytes, locked,
+    },
 };
 
 /// An image whose pixels take more than this many times its file is not kept, unless it is small.
@@ -80,10 +86,6 @@ impl Cache for MemoryCache {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The version is part of every key, since another release may give another result.
 fn key(stage: &str, input: &impl Hash) -> Digest {
     digest(&(env!("CARGO_PKG_VERSION"), stage, input))
@@ -104,7 +106,7 @@ impl CachedInputs<'_> {
         let footer = bytes.split_off(bytes.len().checked_sub(size_of::<CanvasFooter>())?);
         let footer: CanvasFooter = footer.as_chunks().0.try_into().ok()?;
         let [width, height, x, y, columns, rows] = footer.map(u32::from_le_bytes);
-        Canvas::with_image_at([width, height], [x, y], &Image::from_bytes(columns, rows, bytes)?)
+        Canvas::with_visible_at([width, height], [x, y], Image::from_bytes(columns, rows, bytes)?)
     }
 
     fn decode_and_keep(&self, bytes: &[u8], contents: Digest) -> Option<Canvas> {
@@ -149,20 +151,23 @@ impl Inputs for CachedInputs<'_> {
     }
 }
 
-/// Searches for each layout once.
-pub(super) struct CachedPacker<'a>(pub(super) Option<&'a dyn Cache>);
+/// Searches for each layout, and for the cuts of each diced variant, once.
+pub(super) struct CachedSearches<'a> {
+    pub(super) cache: Option<&'a dyn Cache>,
+    pub(super) progress: &'a dyn Progress,
+}
 
 /// A layout's pages, and the page, corner, mirroring and quarter turns of each item.
 type PlainLayout = (Vec<[u32; 2]>, Vec<(usize, u32, u32, bool, u8)>);
 
-impl CachedPacker<'_> {
-    fn remembered<T: Serialize + DeserializeOwned>(
+impl CachedSearches<'_> {
+    fn remembered<T: Serialize + DeserializeOwned, E>(
         &self,
         stage: &str,
         input: &impl Hash,
-        work: impl FnOnce() -> Result<T, layout::Error>,
-    ) -> Result<T, layout::Error> {
-        let Some((cache, key)) = self.0.map(|cache| (cache, key(stage, input))) else { return work() };
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let Some((cache, key)) = self.cache.map(|cache| (cache, key(stage, input))) else { return work() };
         if let Some(result) = cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
             return Ok(result);
         }
@@ -170,7 +175,18 @@ impl CachedPacker<'_> {
     }
 }
 
-impl Packer for CachedPacker<'_> {
+impl Searcher for CachedSearches<'_> {
+    fn leaves(&self, input: Digest, search: &dyn Fn() -> Vec<Leaf>) -> Vec<Leaf> {
+        let Ok(leaves) = self.remembered("dice", &input, || Ok::<_, Infallible>(search()));
+        leaves
+    }
+
+    fn progress(&self) -> &dyn Progress {
+        self.progress
+    }
+}
+
+impl Packer for CachedSearches<'_> {
     fn pack(&self, items: &[Item], options: &Options) -> Result<Layout, layout::Error> {
         let (pages, places): PlainLayout = self.remembered("pack", &(items, options), || {
             let Layout { pages, places, .. } = layout::pack(items, options)?;
@@ -187,7 +203,8 @@ impl Packer for CachedPacker<'_> {
 
     fn nest(&self, shapes: &[Shape], options: &Options) -> Result<Nest, layout::Error> {
         let (pages, poses): PlainLayout = self.remembered("nest", &(shapes, options), || {
-            let Nest { pages, poses, .. } = layout::nest(shapes, options)?;
+            self.progress.begin(Stage::Place, 100);
+            let Nest { pages, poses, .. } = layout::nest_with(shapes, options, &|| self.progress.step())?;
             Ok((sides(&pages), poses.iter().map(|it| (it.page, it.x, it.y, it.mirrored, it.turns)).collect()))
         })?;
         let mut nest = Nest::default();

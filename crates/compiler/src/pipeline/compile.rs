@@ -11,7 +11,7 @@ use marquetry_atlas::Atlas;
 use marquetry_pixels::{Image, PixelDigest};
 
 use super::{
-    cache::{BandRecord, Cache, CachedBands, CachedInputs, CachedPacker},
+    cache::{BandRecord, Cache, CachedBands, CachedInputs, CachedSearches},
     cut::{self, CutAdvice},
     encode::{self, EncodedPage},
     manifest::manifest,
@@ -25,7 +25,7 @@ use crate::{
     import::{Imported, ImportedSprite},
     markup::FrameSequence,
     model::{Cut, Error, Inputs, MemoryInputs, PictureStore, Placement, Progress, Sprite, Stage, proceed},
-    plan::{AtlasPlan, Goal, Output, Plan, VerifySettings},
+    plan::{AtlasPlan, Goal, Output, Plan, TexturePlan},
     settings::Rule,
     texture::{Encoding, loss},
 };
@@ -47,7 +47,7 @@ pub struct Compiled {
 
 /// Packs sources that are in memory, and returns the files in memory. They are the bytes that `pack` writes.
 ///
-/// With a `cache`, a later call reuses the decoded images, layouts and bands of pages whose input is unchanged.
+/// With a `cache`, a later call reuses the decoded images, cuts, layouts and bands of pages whose input is unchanged.
 ///
 /// ```
 /// use marquetry_compiler::{MemoryInputs, Plan, Settings, compile};
@@ -90,7 +90,7 @@ pub fn compile(
 pub(crate) enum Product<'a> {
     /// Under [`Goal::Files`]. A manifest comes after the files that it lists.
     File(&'a Path, &'a mut dyn Read),
-    /// Under [`Goal::Texels`]: the name of one map of a page, and what a GPU would read from it.
+    /// Under [`Goal::Texels`]: the name of one map of a page, in the main encoding, and what a GPU would read from it.
     Texels(String, Image),
     /// The last product of each scale.
     Atlas(Box<AtlasLayout>),
@@ -177,16 +177,16 @@ impl Run<'_> {
         let (advice, sprite_digests) =
             (CutAdvice::new(&sprites, &plan.cut), encode::sprite_digests(&sprites, &plan.encode));
         progress.begin(Stage::Cut, 1);
-        let candidates = cut::cut(&mut sprites, &plan.cut)?;
-        let packer = CachedPacker(self.cache);
-        let placed = place::place(candidates, &sets, &groups, previous.as_ref(), &plan.place, &packer, progress)?;
+        let searches = CachedSearches { cache: self.cache, progress };
+        let candidates = cut::cut(&mut sprites, &plan.cut, &searches)?;
+        let placed = place::place(candidates, &sets, &groups, previous.as_ref(), &plan.place, &searches, progress)?;
 
         target.output.target.check_page_count(placed.placement.pages.len())?;
         let atlas = manifest(&imported, &placed.cut, &placed.placement, plan, target);
-        let Imported { sprites, mut notes, layers, files: sources, sequences, .. } = imported;
+        let Imported { sprites, mut notes, layers, looks, files: sources, sequences, .. } = imported;
         let summary = Summary::of(&atlas, &target.output.path);
         notes.extend(unused_rules);
-        notes.extend(encode::lost_translucency(&placed.cut, &plan.encode).into_iter().chain(plan.notes.clone()));
+        notes.extend(encode::lost_translucency(&placed.cut, &plan.encode));
         notes.extend(advice.notes(summary.texels, summary.pieces).into_iter().chain(placed.note));
         notes.extend(plan.exporter().dropped(&atlas).into_iter().chain(place::split_groups(&groups, &atlas)));
         notes.extend(previous.and_then(|previous| previous.moved(&atlas)));
@@ -195,32 +195,42 @@ impl Run<'_> {
         let (cut, placement, encoded_rows) = (placed.cut, placed.placement, Vec::new());
         let layout =
             AtlasLayout { atlas, sprites, sequences, sources, cut, placement, encoded_rows, pictures, sprite_digests };
-        Ok((layout, Summary { as_rectangles, layers, notes, ..summary }))
+        Ok((layout, Summary { as_rectangles, layers, looks, notes, ..summary }))
     }
 
-    /// Calls `make` for each map of each page, with the image's name, and records the digest that it returns.
-    /// Pages are made one at a time, each on all cores, so that only one is ever held unencoded.
+    /// Calls `make` for each map of each page in the encoding with this index, with the image's name, and records the
+    /// digest that it returns. Pages are made one at a time, each on all cores, so that only one is ever held unencoded.
     fn each_image(
         &self,
         layout: &mut AtlasLayout,
+        texture: usize,
         mut make: impl FnMut(&PagePainter, &str, &str) -> Result<PixelDigest, Error>,
     ) -> Result<(), Error> {
         self.progress.begin(Stage::Paint, layout.atlas.pages.len());
-        let painters = PagePainter::for_each_page(&layout.cut, &layout.placement, self.plan.paint);
+        let paint = self.plan.paint_for(&self.plan.encode.textures[texture]);
+        let painters = PagePainter::for_each_page(&layout.cut, &layout.placement, paint);
         for (painter, page) in painters.iter().zip(&mut layout.atlas.pages) {
-            for (map, name) in &page.images {
+            let (images, digests) = match texture.checked_sub(1).map(|index| &mut page.alternatives[index]) {
+                Some(alternative) => (&alternative.images, &mut alternative.digests),
+                None => (&page.images, &mut page.digests),
+            };
+            for (map, name) in images {
                 proceed(self.progress)?;
-                page.digests.insert(map.clone(), make(painter, map, name)?.to_string());
+                digests.insert(map.clone(), make(painter, map, name)?.to_string());
             }
             self.progress.step();
         }
         Ok(())
     }
 
-    fn encode(&self, painter: &PagePainter, map: &str) -> Result<(EncodedPage, Vec<BandRecord>), Error> {
-        let (bands, is_premultiplied) = (CachedBands::new(self.cache), self.plan.paint.premultiplies(map));
-        let page =
-            encode::encode(painter.levels(map), map, is_premultiplied, &self.plan.encode, &|band| bands.encode(band))?;
+    fn encode(
+        &self,
+        painter: &PagePainter,
+        map: &str,
+        texture: &TexturePlan,
+    ) -> Result<(EncodedPage, Vec<BandRecord>), Error> {
+        let (bands, is_premultiplied) = (CachedBands::new(self.cache), painter.plan.premultiplies(map));
+        let page = encode::encode(painter.levels(map), map, is_premultiplied, texture, &|band| bands.encode(band))?;
         Ok((page, bands.into_records()))
     }
 
@@ -234,17 +244,19 @@ impl Run<'_> {
         output: &Output,
         add: &mut dyn FnMut(NamedBytes) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (mut largest_error, mut encoded_rows) = (loss::EncodingError::default(), Vec::new());
-        self.each_image(layout, |painter, map, name| {
-            let (EncodedPage { bytes, error, texels }, bands) = self.encode(painter, map)?;
-            let (_, rows) = encoded_rows.push_mut((bands, texels.row_digests()));
-            drop(texels);
-            largest_error = error.max(mem::take(&mut largest_error));
-            add(NamedBytes { name: name.into(), bytes }).map(|()| rows.iter().copied().sum())
-        })?;
+        let (mut errors, mut encoded_rows) = (Vec::new(), Vec::new());
+        for (index, texture) in self.plan.encode.textures.iter().enumerate() {
+            let largest_error = errors.push_mut(loss::EncodingError::default());
+            self.each_image(layout, index, |painter, map, name| {
+                let (EncodedPage { bytes, error, texels }, bands) = self.encode(painter, map, texture)?;
+                let (_, rows) = encoded_rows.push_mut((bands, texels.row_digests()));
+                drop(texels);
+                *largest_error = error.max(mem::take(largest_error));
+                add(NamedBytes { name: name.into(), bytes }).map(|()| rows.iter().copied().sum())
+            })?;
+        }
         layout.encoded_rows = encoded_rows;
-        let loss = VerifySettings::of_loss(mem::take(&mut layout.sprite_digests), largest_error);
-        layout.atlas.settings.extend(loss.to_json());
+        layout.atlas.settings.extend(encode::loss_settings(&self.plan.encode, errors, &layout.sprite_digests));
         self.export(&layout.atlas, output)?.into_iter().rev().try_for_each(add)
     }
 
@@ -258,10 +270,11 @@ impl Run<'_> {
     fn make_texels(&self, layout: &mut AtlasLayout, output: &Output, receive: &mut Receiver) -> Result<(), Error> {
         // A name that the format cannot hold is an error here too.
         self.export(&layout.atlas, output)?;
-        self.each_image(layout, |painter, map, name| {
-            let texels = match self.plan.encode.encoding(map) {
+        let main = self.plan.encode.main();
+        self.each_image(layout, 0, |painter, map, name| {
+            let texels = match main.encoding(map) {
                 Encoding::Exact => painter.paint(map),
-                _ => self.encode(painter, map)?.0.texels,
+                _ => self.encode(painter, map, main)?.0.texels,
             };
             let digest = texels.digest();
             receive(Product::Texels(name.into(), texels)).map(|()| digest)

@@ -9,7 +9,7 @@ use crate::{
     export::{PAGE_OWNER, libgdx},
     import::Imported,
     model::{COLOR, Cut, Orientation, Patch, Piece, Placement, Spot, Sprite},
-    plan::{AtlasPlan, Plan, VerifySettings},
+    plan::{AtlasPlan, Plan, TexturePlan, VerifySettings},
     settings::{LibgdxSettings, Rule},
 };
 
@@ -22,12 +22,17 @@ pub(super) fn manifest(
 ) -> Atlas {
     let further: BTreeSet<&String> = cut.patches.iter().flat_map(|patch| patch.picture.further_maps()).collect();
     let pages = placement.pages.iter().enumerate().map(|(index, size)| {
-        let mut page = Page::new([size.width, size.height], output.target.image(index, COLOR));
+        let in_encoding = |texture: &TexturePlan| {
+            let mut page = Page::new([size.width, size.height], "");
+            for map in further.iter().map(|map| map.as_str()).chain([COLOR]) {
+                page.images.insert(map.into(), output.target.image(index, map, &texture.extension(map)));
+                texture.encoding(map).state(&mut page, map);
+            }
+            page
+        };
+        let mut page = in_encoding(plan.encode.main());
         page.mips = plan.encode.mips;
-        for map in further.iter().map(|map| map.as_str()).chain([COLOR]) {
-            page.images.insert(map.into(), output.target.image(index, map));
-            plan.encode.encoding(map).state(&mut page, map);
-        }
+        page.alternatives = plan.encode.textures[1..].iter().map(|texture| in_encoding(texture).into()).collect();
         page
     });
     let sprites = imported.sprites.iter().zip(&cut.pieces).map(|(source, pieces)| {

@@ -24,4 +24,4 @@ pub use compile::{Compiled, compile};
 pub(crate) use cut::color_distance;
 pub(crate) use paint::PagePainter;
 pub(crate) use prepare::prepare_sprite;
-pub use summary::{Cost, Summary};
+pub use summary::{AlternativeSummary, Cost, Summary};

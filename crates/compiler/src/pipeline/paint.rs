@@ -80,6 +80,7 @@ impl<'a> PagePainter<'a> {
     }
 
     /// Bleeds the page or a mip level of it. On a grid, each patch that has a box of its own is bled within that.
+    /// A patch that came bled passes its colours down to its levels, and so has the same ones wherever it is cut.
     fn bleed(&self, image: &mut Image, level: u32) {
         let (grid, block_side) = (self.plan.grid, self.plan.grid.block_side.max(LEAST_BLEED_SIDE));
         if grid.side == 1 {
@@ -89,7 +90,7 @@ impl<'a> PagePainter<'a> {
             image.bleed(block_side - 1);
             return bleed_within_blocks(image, (grid.side >> level).min(block_side));
         }
-        let boxes = self.patches.iter().filter(|(patch, _)| level > 0 || !patch.bled).map(|(_, spot)| {
+        let boxes = self.patches.iter().filter(|(patch, _)| !patch.bled).map(|(_, spot)| {
             let Rect { x, y, width, height } = spot.ringed;
             Rect::new(x >> level, y >> level, width >> level, height >> level)
         });

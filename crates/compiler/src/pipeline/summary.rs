@@ -7,7 +7,7 @@ use marquetry_atlas::{Atlas, Piece, Rect, Sprite};
 use serde::Serialize;
 
 use crate::{
-    import::TakenLayer,
+    import::{SourceLooks, TakenLayer},
     model::{Note, fractional, triangle_area, triangle_spans, triangles},
     texture,
 };
@@ -43,6 +43,9 @@ pub struct Summary {
     /// The encoding of each map that is stored lossily.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub encodings: BTreeMap<String, String>,
+    /// The further encodings that the manifest lists.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<AlternativeSummary>,
     /// How many mip levels below each page keep the sprites apart, if any do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mips: Option<u8>,
@@ -59,13 +62,26 @@ pub struct Summary {
     pub gpu_bytes: u64,
     /// The GPU memory that the sprites would take as a texture for each map.
     pub source_gpu_bytes: u64,
-    /// What each layer of each Aseprite file was taken for. Only `pack` knows.
+    /// What each layer of each layered source was taken for. Only `pack` knows.
     pub layers: Vec<TakenLayer>,
+    /// The looks of each layered source, and the layers that make them. Only `pack` knows.
+    #[serde(skip)]
+    pub looks: Vec<SourceLooks>,
     /// The summaries for the second and later of `--scales`. Only `pack` knows.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Summary>,
     /// What the user may want to know about the job.
     pub notes: Vec<Note>,
+}
+
+/// One further encoding of an atlas's pages.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AlternativeSummary {
+    /// What `--texture` calls it.
+    pub texture: String,
+    /// See [`Summary::gpu_bytes`].
+    pub gpu_bytes: u64,
 }
 
 /// What an atlas costs in memory and in overdraw.
@@ -88,8 +104,16 @@ impl Summary {
         let maps: Vec<String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys().cloned()).collect();
         let texel_bytes = BYTES_PER_TEXEL * maps.len().max(1) as u64;
         let pieces = || atlas.sprites.iter().flat_map(|sprite| &sprite.pieces);
+        let alternatives = (1..=atlas.pages.first().map_or(0, |page| page.alternatives.len())).map(|index| {
+            let pages: Vec<_> = atlas.pages.iter().filter_map(|page| page.in_each_encoding().nth(index)).collect();
+            AlternativeSummary {
+                texture: texture::texture_name(&pages[0]),
+                gpu_bytes: pages.iter().map(texture::gpu_bytes).sum(),
+            }
+        });
         Self {
             path: path.into(),
+            alternatives: alternatives.collect(),
             scale: atlas.scale,
             variants: Vec::new(),
             vertices: pieces().map(|piece| piece.mesh.as_ref().map_or(4, |mesh| mesh.vertices.len())).sum(),
@@ -109,6 +133,7 @@ impl Summary {
             encodings: atlas.pages.first().map(|page| page.encodings.clone()).unwrap_or_default(),
             mips: atlas.pages.first().map(|page| page.mips).filter(|&mips| mips > 0),
             layers: Vec::new(),
+            looks: Vec::new(),
             notes: Vec::new(),
         }
     }

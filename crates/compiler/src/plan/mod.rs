@@ -8,30 +8,37 @@ mod output;
 mod page_sets;
 mod stages;
 mod templates;
+mod textures;
 mod verify_settings;
 
 use std::path::{Path, PathBuf};
 
 use marquetry_atlas::Atlas;
 use marquetry_layout::{Options, Size};
-use marquetry_pixels::{Content, MAX_PIXELS, MAX_SIDE};
+use marquetry_pixels::{MAX_PIXELS, MAX_SIDE};
 pub(crate) use output::{Output, scale_of_suffix};
 pub(crate) use page_sets::PageSet;
 pub(crate) use stages::{
-    AnimationPages, CutMethod, CutPlan, DicePlan, EncodePlan, FingerprintScope, ImportPlan, PaintPlan, PlacePlan,
-    PreparePlan, Scale,
+    AnimationPages, CutMethod, CutPlan, DicePlan, FingerprintScope, ImportPlan, PaintPlan, PlacePlan, PreparePlan,
+    Scale,
 };
-pub(crate) use verify_settings::VerifySettings;
+pub(crate) use textures::{EncodePlan, TexturePlan};
+pub(crate) use verify_settings::{LossRecord, VerifySettings};
 
 use crate::{
     export::{Can, Exporter, Format, Template, exporter_of},
-    model::{Error, Grid, Note, NoteKind, PageLimit},
+    model::{COLOR, Error, Grid, PageLimit},
     settings::{LibgdxSettings, Mode, PageAssignment, Rule, Settings},
     texture::Texture,
 };
 
 /// Outlining and dicing compare pictures with each other, and so hold them all in memory: 4 GiB at this limit.
 const MOST_PIXELS_TO_COMPARE: u64 = 1 << 30;
+
+/// What a quad costs, in texels: by its vertices alone, and with its text in the manifest and what a game parses that into.
+/// One who asks for a number of quads gets them as long as they save any memory on the GPU.
+const QUAD_IN_MEMORY: f32 = 8.0;
+const QUAD_WITH_MANIFEST: f32 = 64.0;
 
 /// What [`compile`](crate::compile) is to do: settings that have been checked, and the names of the files.
 pub struct Plan {
@@ -45,6 +52,7 @@ pub struct Plan {
     pub(crate) cut: CutPlan,
     pub(crate) place: PlacePlan,
     pub(crate) assignment: PageAssignment,
+    /// For the main encoding.
     pub(crate) paint: PaintPlan,
     pub(crate) encode: EncodePlan,
     pub(crate) format: Format,
@@ -55,8 +63,6 @@ pub struct Plan {
     pub(crate) is_stable: bool,
     /// Whether each sprite is one rectangle on a plain PNG page, so that a build can repaint one in place.
     pub(crate) can_repaint: bool,
-    /// What the settings alone give reason to say.
-    pub(crate) notes: Vec<Note>,
 }
 
 /// What differs between the scales of one job.
@@ -85,11 +91,12 @@ impl Plan {
     /// Checks and resolves the settings. `output` is as for [`pack`](crate::pack), and only gives the files their names.
     pub fn new(settings: &Settings, output: impl AsRef<Path>) -> Result<Self, Error> {
         Self::check(settings)?;
-        let (exporter, textures, paint) = (settings.exporter(), &settings.textures, &settings.paint);
-        let (grid, options) = (grid(settings), layout_options(settings)?);
+        let (exporter, textures, encode) = (settings.exporter(), &settings.textures, EncodePlan::new(settings));
+        let (grid, options) = (encode.grid(), layout_options(settings, encode.grid())?);
         let limit = page_limit(&options)?;
         let outputs = Output::at_each_scale(output.as_ref(), settings)?;
-        let is_one_plain_png = (textures.texture, textures.smallest_png) == (Texture::Png, false)
+        let is_one_plain_png = textures.texture == [Texture::Png]
+            && !textures.smallest_png
             && settings.variants.scales.is_empty()
             && !outputs[0].is_bundle;
         let atlases = outputs.into_iter().enumerate().map(|(index, output)| {
@@ -102,7 +109,6 @@ impl Plan {
                 previous: None,
             })
         });
-        let has_blocks = grid.block_side > 1;
         Ok(Self {
             output: output.as_ref().into(),
             atlases: atlases.collect::<Result<_, Error>>()?,
@@ -112,7 +118,7 @@ impl Plan {
                 ..ImportPlan::new(settings.import.clone())?
             },
             prepare: prepare_plan(settings, limit),
-            cut: cut_plan(settings, limit),
+            cut: cut_plan(settings, limit, &encode),
             place: PlacePlan {
                 options,
                 limit,
@@ -122,24 +128,13 @@ impl Plan {
                 has_fixed_size: settings.assignment.fixed_size,
             },
             assignment: settings.assignment.clone(),
-            paint: PaintPlan {
-                bleed: paint.bleed,
-                premultiply: paint.premultiply,
-                grid,
-                stored_mips: if has_blocks { textures.mips } else { 0 },
-            },
-            encode: EncodePlan {
-                encoder: textures.texture.encoder(),
-                container: textures.container,
-                smallest_png: textures.smallest_png,
-                mips: textures.mips,
-            },
+            paint: paint_plan(settings.paint.bleed, &encode, encode.main()),
+            encode,
             format: settings.format,
             templates: settings.templates.clone(),
             libgdx: abilities::libgdx_settings(settings),
             is_stable: settings.stable,
             can_repaint: settings.mode == Mode::Rect && is_one_plain_png,
-            notes: Vec::from_iter((settings.mode == Mode::Dice && grid.side > 1).then(seams)),
         })
     }
 
@@ -153,9 +148,16 @@ impl Plan {
     pub(crate) fn check(settings: &Settings) -> Result<(), Error> {
         settings.check()?;
         templates::check(settings)?;
-        abilities::check(settings)?;
+        let encode = EncodePlan::new(settings);
+        abilities::check(settings, &encode)?;
+        encode.check(settings)?;
         page_sets::check(settings)?;
-        layout_options(settings).map(drop)
+        layout_options(settings, encode.grid()).map(drop)
+    }
+
+    /// How pages are painted for one of the encodings.
+    pub(crate) fn paint_for(&self, texture: &TexturePlan) -> PaintPlan {
+        paint_plan(self.paint.bleed, &self.encode, texture)
     }
 
     pub(crate) fn exporter(&self) -> Exporter<'_> {
@@ -167,14 +169,14 @@ impl Plan {
     }
 }
 
-fn grid(settings: &Settings) -> Grid {
-    let encoding = (settings.textures.texture.encoder().encoding)(Content::Color);
-    Grid::new(encoding.block_format().map_or(1, |format| format.block_side()), settings.textures.mips)
+fn paint_plan(bleed: bool, encode: &EncodePlan, texture: &TexturePlan) -> PaintPlan {
+    let stored_mips = if texture.encoding(COLOR).has_blocks() { encode.mips } else { 0 };
+    PaintPlan { bleed, premultiply: texture.premultiply, grid: encode.grid(), stored_mips }
 }
 
 /// The rules for pages, which are made of whole cells of the grid.
-fn layout_options(settings: &Settings) -> Result<Options, Error> {
-    let (mut options, cell) = (settings.pages.layout_options(settings.paint.padding), grid(settings).side);
+fn layout_options(settings: &Settings, grid: Grid) -> Result<Options, Error> {
+    let (mut options, cell) = (settings.pages.layout_options(settings.paint.padding), grid.side);
     options.rotate =
         abilities::can_turn(settings) && (abilities::turns_by_default(settings) || abilities::turns_by_rule(settings));
     options.mirror = options.rotate;
@@ -212,11 +214,12 @@ fn prepare_plan(settings: &Settings, limit: PageLimit) -> PreparePlan {
         limit,
         allows_blank: exporter.can(Can::Pieces),
         adds_fringe: settings.mode == Mode::Dice,
+        needs_opaque: settings.textures.texture.contains(&Texture::Jpeg),
         most_pixels: (settings.mode != Mode::Rect).then_some(MOST_PIXELS_TO_COMPARE),
     }
 }
 
-fn cut_plan(settings: &Settings, limit: PageLimit) -> CutPlan {
+fn cut_plan(settings: &Settings, limit: PageLimit, encode: &EncodePlan) -> CutPlan {
     let has_pieces = settings.exporter().can(Can::Pieces);
     let method = match settings.mode {
         Mode::Rect => CutMethod::Rect,
@@ -224,10 +227,15 @@ fn cut_plan(settings: &Settings, limit: PageLimit) -> CutPlan {
         Mode::Polygon => CutMethod::Polygon { vertices: settings.vertices_or_default(), whole_pixels: !has_pieces },
         Mode::Dice => CutMethod::Dice(DicePlan {
             quads: settings.dice.quads_or_default(),
+            max_quads: settings.dice.max_quads_or_default(),
+            least_price: if settings.dice.quads.is_some() { QUAD_IN_MEMORY } else { QUAD_WITH_MANIFEST },
             block: settings.dice.block,
             tolerance: settings.dice.tolerance.unwrap_or(0),
             effort: settings.pages.effort,
-            bleed: settings.paint.bleed,
+            // Premultiplying would take the colour out again, and until then it would tell equal cells apart.
+            bleed: settings.paint.bleed && !encode.main().premultiply,
+            grid: encode.grid(),
+            keeps_clear: encode.textures.iter().all(|texture| texture.encoding(COLOR).keeps_clear(texture.premultiply)),
         }),
     };
     let extrude = settings.paint.extrude.max(ring_for_mips(settings));
@@ -239,11 +247,9 @@ fn ring_for_mips(settings: &Settings) -> u32 {
     let texel = 1 << settings.textures.mips;
     match settings.mode {
         _ if settings.textures.mips == 0 => 0,
-        Mode::Rect => texel / 2,
+        Mode::Rect | Mode::Dice => texel / 2,
         // Nested sprites are bled together, so no clear texel may touch two of them.
         Mode::Polygon => texel,
-        // The first texel of extrusion is the patch's own.
-        Mode::Dice => texel / 2 + 1,
     }
 }
 
@@ -253,11 +259,6 @@ fn animation_pages(settings: &Settings) -> AnimationPages {
         false if settings.exporter().has_custom(Can::AnimationsOnAPage) => AnimationPages::OneIfTheyFit,
         false => AnimationPages::Any,
     }
-}
-
-fn seams() -> Note {
-    let cause = "pieces are compressed and scaled down apart, so faint seams may show between them";
-    Note::new(NoteKind::FormatLimit, format!("{cause}; --mode rect has none"))
 }
 
 #[cfg(test)]
@@ -282,8 +283,9 @@ mod tests {
 
     #[test]
     fn blocks_and_mip_levels_settle_the_grid_and_the_ring() {
-        for (mode, ring) in [(Mode::Rect, 2), (Mode::Polygon, 4), (Mode::Dice, 3)] {
-            let plan = plan(|it| (it.mode, it.textures.texture, it.textures.mips) = (mode, Texture::Bc7, 2)).unwrap();
+        for (mode, ring) in [(Mode::Rect, 2), (Mode::Polygon, 4), (Mode::Dice, 2)] {
+            let plan =
+                plan(|it| (it.mode, it.textures.texture, it.textures.mips) = (mode, vec![Texture::Bc7], 2)).unwrap();
             assert_eq!((plan.place.grid.side, plan.place.options.multiple_of, plan.cut.extrude), (16, 16, ring));
         }
         assert_eq!(plan(|settings| settings.textures.mips = 2).unwrap().paint.stored_mips, 0);

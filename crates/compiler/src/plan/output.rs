@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::EncodePlan;
 use crate::{
-    export::{Exporter, Format, Target},
+    export::{Can, Exporter, Format, Target},
     model::{COLOR, Error, is_markup},
     settings::{Rule, Settings},
 };
@@ -22,17 +23,24 @@ pub(crate) struct Output {
 impl Output {
     /// One for each of the scales, in their order. There is always at least one.
     pub(crate) fn at_each_scale(named: &Path, settings: &Settings) -> Result<Vec<Self>, Error> {
+        let encode = EncodePlan::new(settings);
+        let image_extension = &encode.main().extension(COLOR);
         let (exporter, names, scales) = (settings.exporter(), &settings.file_names, &settings.variants.scales);
         // The output as it is named is checked first, so that an error shows the path that the user gave.
-        Self::new(named, &exporter, settings.textures.extension())?;
+        Self::new(named, &exporter, image_extension)?;
         let mut outputs: Vec<Self> = Vec::new();
         for scale in scales.iter().copied().chain(scales.is_empty().then_some(1.0)) {
             let path = match Rule::find(&names.scale_name, &scale.to_string()) {
                 Some(pattern) => path_by_pattern(named, scale, &pattern),
                 None => path_at(named, scale, settings.format),
             };
-            let mut output = Self::new(&path, &exporter, settings.textures.extension())?;
+            let mut output = Self::new(&path, &exporter, image_extension)?;
             output.target.page_pattern = Rule::find(&names.page_name, &scale.to_string()).filter(|_| !output.is_bundle);
+            // PixiJS would read `@2x` in the name of a compressed page, and upload it at twice its size.
+            if exporter.has_custom(Can::PixiTextures) && encode.has_blocks() && output.target.stem.contains('@') {
+                let pattern = output.target.page_pattern.get_or_insert("{name}-{n}".into());
+                *pattern = pattern.replace("{name}", &output.target.stem).replace('@', "_");
+            }
             if let Some((flag, path)) = outputs.iter().find_map(|other| output.file_shared_with(other)) {
                 let message = format!("two scales would both write {}; give each its own --{flag}", path.display());
                 return Err(Error::of_flags(&[flag], message));
@@ -44,14 +52,14 @@ impl Output {
 
     /// The manifest or the first page, if both have the same, and the flag that names it.
     fn file_shared_with(&self, other: &Self) -> Option<(&'static str, PathBuf)> {
-        let page = |output: &Self| output.path.with_file_name(output.target.image(0, COLOR));
+        let page = |output: &Self| output.path.with_file_name(output.target.first_image());
         if self.path == other.path {
             return Some(("scale-name", self.path.clone()));
         }
         (!self.is_bundle && page(self) == page(other)).then(|| ("page-name", page(self)))
     }
 
-    fn new(path: &Path, exporter: &Exporter, image_extension: &'static str) -> Result<Self, Error> {
+    fn new(path: &Path, exporter: &Exporter, image_extension: &str) -> Result<Self, Error> {
         let refused = |remedy: &str| Error::usage(format!("{}: {remedy}", path.display()));
         if is_markup(path) {
             return Err(refused("this is the name of a markup file; choose another output"));
@@ -71,7 +79,14 @@ impl Output {
         let stem = stem.ok_or_else(|| refused("name the output in valid Unicode, with no colon or backslash"))?;
 
         let named_json = !is_bundle && extension != given;
-        let target = Target { stem: stem.into(), extension, image_extension, named_json, page_pattern: None };
+        let target = Target {
+            stem: stem.into(),
+            extension,
+            image_extension: image_extension.into(),
+            named_json,
+            page_pattern: None,
+            alternative: None,
+        };
         let path = if is_bundle { path.into() } else { path.with_file_name(target.manifest(0)) };
         Ok(Self { path, target, is_bundle })
     }

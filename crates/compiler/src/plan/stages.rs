@@ -3,9 +3,8 @@
 use marquetry_layout::{Effort, Options};
 
 use crate::{
-    model::{Error, Grid, NORMAL, PageLimit, map_content},
+    model::{Error, Grid, NORMAL, PageLimit},
     settings::{ImportSettings, Rule, ScaleFilter, SpriteSettings},
-    texture::{Container, Encoding, PageEncoder},
 };
 
 #[derive(Clone)]
@@ -56,6 +55,8 @@ pub(crate) struct PreparePlan {
     pub(crate) allows_blank: bool,
     /// Whether sprites will be cut into several pieces, and so need a fringe and need not fit on a page.
     pub(crate) adds_fringe: bool,
+    /// Whether a page will be JPEG, which has no alpha.
+    pub(crate) needs_opaque: bool,
     /// The most pixels that the distinct pictures may have, if cutting holds them all in memory.
     pub(crate) most_pixels: Option<u64>,
 }
@@ -85,10 +86,17 @@ pub(crate) enum CutMethod {
 #[derive(Clone, Copy)]
 pub(crate) struct DicePlan {
     pub(crate) quads: u32,
+    pub(crate) max_quads: u32,
+    /// A quad that saves fewer texels than this is not made.
+    pub(crate) least_price: f32,
     pub(crate) block: Option<u32>,
     pub(crate) tolerance: u8,
     pub(crate) effort: Effort,
     pub(crate) bleed: bool,
+    /// On a grid of more than a texel, sprites are cut through the middles of its cells.
+    pub(crate) grid: Grid,
+    /// Whether every encoding keeps each clear texel exactly clear, even in a block that shows something.
+    pub(crate) keeps_clear: bool,
 }
 
 #[derive(Clone)]
@@ -125,19 +133,5 @@ impl PaintPlan {
     /// Shaders read a normal whatever its alpha, so normal maps never are premultiplied.
     pub(crate) fn premultiplies(&self, map: &str) -> bool {
         self.premultiply && map != NORMAL
-    }
-}
-
-pub(crate) struct EncodePlan {
-    pub(crate) encoder: &'static PageEncoder,
-    pub(crate) container: Option<Container>,
-    pub(crate) smallest_png: bool,
-    /// How many mip levels below the page keep the sprites apart, whether or not its file holds them.
-    pub(crate) mips: u8,
-}
-
-impl EncodePlan {
-    pub(crate) fn encoding(&self, map: &str) -> Encoding {
-        (self.encoder.encoding)(map_content(map))
     }
 }

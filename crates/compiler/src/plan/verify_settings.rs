@@ -12,8 +12,8 @@ use crate::{
     model::Error,
     settings::{
         ImportSettings, LayerSettings, Pivot, Rule, SCALE_FACTORS, ScaleFilter, SpriteNameSettings, SpriteSettings,
+        WorkFormat,
     },
-    texture::loss,
 };
 
 /// A manifest with no revision has none of the fields from `format` on, so there their absence does not mean a default.
@@ -25,11 +25,18 @@ const REVISION: u32 = 1;
 pub(crate) struct VerifySettings {
     exclude: Vec<Option<String>>,
     cell: Vec<CellRule>,
+    cell_margin: Vec<PixelsRule>,
+    cell_spacing: Vec<PixelsRule>,
+    read: Vec<WorkFormat>,
+    layer_folder: Vec<Option<String>>,
     keep_extensions: bool,
     no_markup: bool,
     layer: Vec<LayerRule>,
     only_layers: Vec<String>,
     split_layers: bool,
+    split_slices: bool,
+    look: Vec<String>,
+    no_looks: bool,
     map: Vec<String>,
     pub(crate) scale: Option<f64>,
     scale_filter: ScaleFilter,
@@ -40,6 +47,8 @@ pub(crate) struct VerifySettings {
     pub(crate) tolerance: u8,
     /// Whether the atlas is diced, and so exact under bilinear filtering too.
     pub(crate) bilinear: bool,
+    /// The side of the cells through whose middles it is diced, or 0 if it is cut through those of pixels.
+    pub(crate) dice_grid: u32,
     #[serde(flatten)]
     pub(crate) loss: LossRecord,
 
@@ -48,6 +57,7 @@ pub(crate) struct VerifySettings {
     format: Option<String>,
     fps: Vec<FpsRule>,
     no_sequences: bool,
+    animate: Vec<AnimateRule>,
     pivot: Vec<PivotRule>,
     borders: Vec<BordersRule>,
     hit_mask: bool,
@@ -66,7 +76,7 @@ pub(crate) struct VerifySettings {
     content_padding: Vec<BordersRule>,
 }
 
-/// What is known only once lossy pages are encoded.
+/// What is recorded of one encoding of the pages, once they are encoded.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct LossRecord {
@@ -76,6 +86,19 @@ pub(crate) struct LossRecord {
     pub(crate) page_error: u8,
     /// The most that encoding changed any texel of each mip level below the page.
     pub(crate) mip_errors: Vec<u8>,
+    /// Whether `--allow-seams` was needed.
+    pub(crate) has_seams: bool,
+    /// The same record for each alternative encoding, with what [`AlternativeRecord`] adds.
+    ///
+    /// [`AlternativeRecord`]: crate::export::AlternativeRecord
+    pub(crate) alternatives: Vec<Value>,
+}
+
+impl LossRecord {
+    /// The fields that differ from their defaults.
+    pub(crate) fn into_json(self) -> Map<String, Value> {
+        VerifySettings { loss: self, ..VerifySettings::default() }.to_json()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +106,20 @@ struct CellRule {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     glob: Option<String>,
     size: [u32; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct PixelsRule {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    glob: Option<String>,
+    pixels: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+struct AnimateRule {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    glob: Option<String>,
+    animate: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -135,11 +172,18 @@ impl VerifySettings {
         Self {
             exclude: recorded(&import.exclude, |glob, ()| glob),
             cell: recorded(&import.cell, |glob, size| CellRule { glob, size: [size.width, size.height] }),
+            cell_margin: recorded(&import.cell_margin, |glob, &it| PixelsRule { glob, pixels: it as u16 }),
+            cell_spacing: recorded(&import.cell_spacing, |glob, &it| PixelsRule { glob, pixels: it as u16 }),
+            read: import.read.clone(),
+            layer_folder: recorded(&import.layer_folder, |glob, ()| glob),
             keep_extensions: import.keep_extensions,
             no_markup: !import.layers.markup,
             layer: recorded(&import.layers.layer, |glob, role| LayerRule { glob, role: role.to_string() }),
             only_layers: import.layers.only_layers.clone(),
             split_layers: import.layers.split_layers,
+            split_slices: import.layers.split_slices,
+            look: import.layers.look.iter().map(ToString::to_string).collect(),
+            no_looks: !import.layers.looks,
             map: import.layers.map.iter().map(ToString::to_string).collect(),
             scale: scale.map(|scale| scale.factor),
             scale_filter: scale.map(|scale| scale.filter).unwrap_or_default(),
@@ -149,11 +193,13 @@ impl VerifySettings {
             hit_threshold: sprites.hit_threshold,
             tolerance: dicing.map_or(0, |dicing| dicing.tolerance),
             bilinear: dicing.is_some(),
+            dice_grid: dicing.map(|dicing| dicing.grid.side).filter(|&side| side > 1).unwrap_or(0),
             loss: LossRecord::default(),
             revision: REVISION,
             format: (!plan.exporter().holds_everything()).then(|| plan.exporter().name.into()),
             fps: recorded(&import.fps, |glob, &fps| FpsRule { glob, fps }),
             no_sequences: !import.sequences,
+            animate: recorded(&import.animate, |glob, &animate| AnimateRule { glob, animate }),
             pivot: recorded(&sprites.pivot, pivot),
             borders: recorded(&sprites.borders, |glob, &borders| BordersRule { glob, borders }),
             hit_mask: sprites.hit_mask,
@@ -169,11 +215,6 @@ impl VerifySettings {
             trim_margin: sprites.trim_margin,
             content_padding: recorded(&sprites.content_padding, |glob, &borders| BordersRule { glob, borders }),
         }
-    }
-
-    /// The part that is known only once the pages are encoded.
-    pub(crate) fn of_loss(digests: String, error: loss::EncodingError) -> Self {
-        Self { loss: LossRecord { digests, page_error: error.page, mip_errors: error.mips }, ..Self::default() }
     }
 
     pub(crate) fn from_atlas(atlas: &Atlas) -> serde_json::Result<Self> {
@@ -253,13 +294,23 @@ impl VerifySettings {
             layer: layer.collect::<Result<_, _>>()?,
             only_layers: self.only_layers.clone(),
             split_layers: self.split_layers,
+            split_slices: self.split_slices,
+            look: self.look.iter().map(|look| look.parse()).collect::<Result<_, _>>().map_err(Error::usage)?,
+            looks: !self.no_looks,
             map: self.map.iter().map(|map| map.parse()).collect::<Result<_, _>>()?,
         };
         let rename = self.rename.iter().map(|rule| rule.parse()).collect::<Result<_, _>>().map_err(Error::usage)?;
+        let pixels =
+            |rules: &[PixelsRule]| rules.iter().map(|it| rule(&it.glob, it.pixels.into())).collect::<Result<_, _>>();
         Ok(ImportSettings {
             names: SpriteNameSettings { folder_names: self.folder_names, rename, prefix: self.prefix.clone() },
             exclude: self.exclude.iter().map(|glob| rule(glob, ())).collect::<Result<_, _>>()?,
+            read: self.read.clone(),
+            layer_folder: self.layer_folder.iter().map(|glob| rule(glob, ())).collect::<Result<_, _>>()?,
             cell: cell.collect::<Result<_, _>>()?,
+            cell_margin: pixels(&self.cell_margin)?,
+            cell_spacing: pixels(&self.cell_spacing)?,
+            animate: self.animate.iter().map(|it| rule(&it.glob, it.animate)).collect::<Result<_, _>>()?,
             keep_extensions: self.keep_extensions,
             fps: fps.collect::<Result<_, _>>()?,
             sequences: !self.no_sequences,

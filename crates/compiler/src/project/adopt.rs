@@ -45,7 +45,7 @@ impl Project {
     fn job_reading(&self, source: &Path) -> Option<usize> {
         let (is_model, source) = (init::is_model(&source.to_string_lossy()), files::real_path(source));
         self.jobs.iter().position(|job| {
-            job.is_model() == is_model
+            (job.is_model() == is_model || job.is_kit() && files::is_folder(&source))
                 && job.listing(&[]).sources.iter().any(|file| file.real_path.starts_with(&source))
         })
     }

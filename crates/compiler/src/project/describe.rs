@@ -40,6 +40,8 @@ pub enum SettingValue {
         chosen: String,
         /// Each word, and what it means.
         choices: Vec<(String, String)>,
+        /// Whether several words may be chosen, which are then joined by commas.
+        takes_several: bool,
     },
     /// Any other single value, which may be empty.
     Text(String),
@@ -139,7 +141,11 @@ fn value(key: &Key, own: Option<&Item>, given: &[String], matches: &ArgMatches, 
             if choices.is_empty() {
                 SettingValue::Text(text)
             } else {
-                SettingValue::Choice { chosen: text.to_lowercase(), choices }
+                SettingValue::Choice {
+                    chosen: text.to_lowercase(),
+                    choices,
+                    takes_several: key.flag.get_value_delimiter().is_some(),
+                }
             }
         }
     }

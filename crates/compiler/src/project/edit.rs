@@ -34,6 +34,9 @@ impl Project {
             set_rules(rules, known, &pairs);
         } else {
             let value = match values {
+                [only] if only.contains(',') && !known.flag.get_possible_values().is_empty() => {
+                    Value::Array(only.split(',').collect())
+                }
                 [only] if known.form != Form::Repeated => typed(only),
                 _ => Value::Array(values.iter().copied().collect::<Array>()),
             };
@@ -83,7 +86,7 @@ pub(super) fn replace(table: &mut Table, key: &str, mut value: Value) {
 }
 
 fn is_among(values: &[&str], words: &[&str]) -> bool {
-    values.iter().any(|value| words.contains(value))
+    values.iter().flat_map(|value| value.split(',')).any(|value| words.contains(&value))
 }
 
 /// Without quotes, if it reads back the same so.

@@ -1,14 +1,18 @@
 //! A first project file for a folder.
 
-use std::{collections::BTreeSet, iter, path::Path};
+use std::{
+    collections::BTreeSet,
+    iter,
+    path::{Path, PathBuf},
+};
 
 use toml_edit::Value;
 
 use super::VERSION;
 use crate::{
     files::{self, DiskInputs},
-    import::gives_sprites,
-    model::Inputs,
+    import::{gives_sprites, work_format_of},
+    model::{InputFile, Inputs},
 };
 
 const OUTPUT_FOLDER: &str = "build";
@@ -39,21 +43,26 @@ pub(super) fn text(folder: &Path) -> String {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let inputs = DiskInputs::new(&[folder]);
     let found = inputs.list().files;
-    let is_made = |path: &str| path.split_once('/').is_some_and(|(top, _)| PASSED_OVER.contains(&&*top.to_lowercase()));
     let found: Vec<_> =
         found.iter().map(|file| (slashed(&file.path, folder), file)).filter(|(path, _)| !is_made(path)).collect();
     let models = found.iter().filter(|(path, _)| is_model(path));
-    let textures: BTreeSet<_> = models
-        .clone()
-        .filter(|(path, _)| ends_in(path, ".gltf"))
-        .filter_map(|(_, file)| files::read_model(&file.path, false).ok())
-        .flat_map(|model| model.files().iter().map(|file| files::real_path(file)).collect::<Vec<_>>())
-        .collect();
+    let textures = named_files(models.clone().filter(|(path, _)| ends_in(path, ".gltf")).map(|(_, file)| &*file.path));
 
+    let paths_where = |is_art: &dyn Fn(&InputFile) -> bool| -> Vec<&String> {
+        found
+            .iter()
+            .filter(|(_, file)| !textures.contains(&file.real_path) && is_art(file))
+            .map(|(path, _)| path)
+            .collect()
+    };
+    let (mut art, mut more_keys) = (paths_where(&|file| gives_sprites(&inputs, file)), "");
+    // With nothing exported from them, the work files are the art.
+    if art.is_empty() && models.clone().next().is_none() {
+        art = paths_where(&|file| work_format_of(&file.path).is_some());
+        more_keys = if art.is_empty() { "" } else { "read = [\"psd\", \"svg\"]\n" };
+    }
     let (mut folders, mut loose) = (BTreeSet::new(), BTreeSet::new());
-    for (path, _) in
-        found.iter().filter(|(_, file)| !textures.contains(&file.real_path) && gives_sprites(&inputs, file))
-    {
+    for path in art {
         match path.split_once('/') {
             Some((top, _)) => folders.insert(top),
             None => loose.insert(path.as_str()),
@@ -68,7 +77,7 @@ pub(super) fn text(folder: &Path) -> String {
         text += "\n# No art was found. Put some in this folder, or name another.";
         atlases.push(("atlas", Value::from_iter(["art"])));
     }
-    text.extend(atlases.iter().map(|(stem, inputs)| tables.atlas(stem, inputs)));
+    text.extend(atlases.iter().map(|(stem, inputs)| tables.atlas(stem, inputs) + more_keys));
     text.extend(models.iter().map(|path| tables.model(path)));
     text
 }
@@ -80,15 +89,43 @@ pub(super) fn head() -> String {
 
 /// The table for a file in the project's folder, or for that folder itself, with an output that is not `taken`.
 #[cfg(feature = "unstable-studio")]
-pub(super) fn table_for(source: &Path, folder: &Path, taken: &[std::path::PathBuf]) -> String {
+pub(super) fn table_for(source: &Path, folder: &Path, taken: &[PathBuf]) -> String {
     let taken = taken.iter().map(|output| slashed(output, folder).to_lowercase());
     let mut tables = Tables { outputs: taken.collect() };
     let (name, stem) = (slashed(source, folder), source.file_stem().unwrap_or("atlas".as_ref()).to_string_lossy());
     match name.as_str() {
+        "" if holds_only_models(folder) => {
+            let output = Value::from(format!("{OUTPUT_FOLDER}/{stem}"));
+            format!("\n[[model]]\ninputs = [\".\"]\noutput = {output}\n")
+        }
         "" => tables.atlas(&stem, &Value::from_iter(["."])),
         name if is_model(name) => tables.model(name),
+        // Each look is a whole picture, so only dicing holds many of them in little memory.
+        name if files::read(source).is_ok_and(|bytes| crate::import::has_looks(&bytes)) => {
+            tables.atlas(&stem, &Value::from_iter([name])) + "mode = \"dice\"\n"
+        }
         name => tables.atlas(&stem, &Value::from_iter([name])),
     }
+}
+
+/// Whether a folder has models, and no art but their textures.
+#[cfg(feature = "unstable-studio")]
+fn holds_only_models(folder: &Path) -> bool {
+    let inputs = DiskInputs::new(&[folder]);
+    let found = inputs.list().files.into_iter().filter(|file| !is_made(&slashed(&file.path, folder)));
+    let (models, others): (Vec<_>, Vec<_>) = found.partition(|file| is_model(&file.path.to_string_lossy()));
+    let textures = named_files(models.iter().map(|file| file.path.as_path()));
+    !models.is_empty() && others.iter().all(|file| textures.contains(&file.real_path) || !gives_sprites(&inputs, file))
+}
+
+/// The real paths of these models, and of the buffers and images that they name.
+fn named_files<'a>(models: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
+    let models = models.filter_map(|path| files::read_model(path, false).ok());
+    models.flat_map(|model| model.files().iter().map(|file| files::real_path(file)).collect::<Vec<_>>()).collect()
+}
+
+fn is_made(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| PASSED_OVER.contains(&&*top.to_lowercase()))
 }
 
 pub(super) fn is_model(path: &str) -> bool {

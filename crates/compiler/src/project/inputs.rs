@@ -1,4 +1,4 @@
-//! Changing which files an atlas reads.
+//! Changing which files an atlas or a kit reads.
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
@@ -16,13 +16,13 @@ use crate::{
 const INPUTS: &str = "inputs";
 
 impl Project {
-    /// The inputs of one of the [`jobs`](Self::jobs), as the file spells them. Empty for a model.
+    /// The inputs of one of the [`jobs`](Self::jobs), as the file spells them. Empty for one model.
     pub fn written_inputs(&self, job: usize) -> Vec<String> {
         let list = self.document().and_then(|mut it| Ok(as_list(self.table_in(&mut it, job)?.1.get(INPUTS))));
         list.iter().flatten().filter_map(Value::as_str).map(Into::into).collect()
     }
 
-    /// Adds a file or a folder to the inputs of an atlas, unless it lies within one of them.
+    /// Adds a file or a folder to the inputs of an atlas or a kit, unless it lies within one of them.
     pub fn add_input(&mut self, job: usize, input: &Path) -> Result<(), Error> {
         let (known, real) = (self.jobs.get(job).map_or(&[][..], Job::inputs), files::real_path(input));
         if known.iter().any(|known| real.starts_with(files::real_path(known))) {

@@ -12,8 +12,8 @@ use crate::settings::{BakeSettings, Settings, ValueShape};
 /// All that `[[atlas]]` or `[[model]]` may hold.
 pub(super) struct TableKeys {
     pub(super) table: &'static str,
-    /// The key that names the sources.
-    pub(super) inputs: &'static str,
+    /// The keys that may name the sources.
+    pub(super) inputs: &'static [&'static str],
     pub(super) keys: Vec<Key>,
     command: Command,
 }
@@ -36,14 +36,14 @@ pub(super) enum Form {
 
 impl TableKeys {
     pub(super) fn of_atlases() -> Self {
-        Self::of::<Settings>("atlas", "inputs")
+        Self::of::<Settings>("atlas", &["inputs"])
     }
 
     pub(super) fn of_models() -> Self {
-        Self::of::<BakeSettings>("model", "input")
+        Self::of::<BakeSettings>("model", &["input", "inputs"])
     }
 
-    fn of<T: Args>(table: &'static str, inputs: &'static str) -> Self {
+    fn of<T: Args>(table: &'static str, inputs: &'static [&'static str]) -> Self {
         let command = Command::new(table).no_binary_name(true).disable_help_flag(true).args_override_self(true);
         let mut command = T::augment_args(command);
         command.build();

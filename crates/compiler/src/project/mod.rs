@@ -2,6 +2,7 @@
 
 #[cfg(feature = "unstable-studio")]
 mod adopt;
+mod by_source;
 #[cfg(feature = "unstable-studio")]
 mod describe;
 mod edit;
@@ -31,7 +32,8 @@ use crate::{
     import::Listing,
     model::{Error, Fault, Inputs, Note},
     plan::{FingerprintScope, Output, Plan},
-    settings::{BakeSettings, Settings},
+    settings::{BakeSettings, ImportSettings, Settings},
+    stored::{KitSources, is_named_as_model},
 };
 
 /// The newest version of the format. A file that names none has version 1.
@@ -87,6 +89,8 @@ pub enum JobSettings {
     Atlas(Box<Settings>),
     /// It [`bake`](crate::bake())s a model.
     Model(BakeSettings),
+    /// It [bakes a kit](crate::bake_kit) of models.
+    Kit(BakeSettings),
 }
 
 impl Project {
@@ -151,9 +155,27 @@ impl Project {
     }
 }
 
+/// Fails if the output of a kit is named as one model is.
+pub(crate) fn check_kit_folder(folder: &Path) -> Result<(), Error> {
+    if is_named_as_model(folder) {
+        let cause = "the models of a kit keep their own names, so its output is a folder; name one";
+        return Err(Error::usage(format!("{}: {cause}", folder.display())));
+    }
+    Ok(())
+}
+
 impl Job {
+    /// Whether it is a `[[model]]`: one model or a kit.
     pub(crate) fn is_model(&self) -> bool {
-        matches!(self.settings, JobSettings::Model(_))
+        matches!(self.settings, JobSettings::Model(_) | JobSettings::Kit(_))
+    }
+
+    pub(crate) fn is_kit(&self) -> bool {
+        matches!(self.settings, JobSettings::Kit(_))
+    }
+
+    pub(crate) fn kit_sources(&self) -> KitSources {
+        KitSources::find(&self.inputs, &self.output, &self.project_paths.outputs)
     }
 
     fn folder(&self) -> &Path {
@@ -181,27 +203,33 @@ impl Job {
 
     /// The files that bear on the job. `named_files` are the buffers and images that its model was seen to name.
     pub(crate) fn listing(&self, named_files: &[PathBuf]) -> Listing {
-        let named: Vec<_> =
-            self.inputs.iter().cloned().chain(named_files.iter().map(|file| self.resolved(file))).collect();
-        let excluded =
-            if let JobSettings::Atlas(settings) = &self.settings { &settings.import.exclude[..] } else { &[] };
-        let mut listing = Listing::of(&DiskInputs::new(&named), excluded, FingerprintScope::Marked);
+        let (inputs, faults) = if self.is_kit() {
+            let KitSources { models, faults, .. } = self.kit_sources();
+            (models.into_iter().map(|(path, _)| path).collect(), faults)
+        } else {
+            (self.inputs.clone(), Vec::new())
+        };
+        let named: Vec<_> = inputs.into_iter().chain(named_files.iter().map(|file| self.resolved(file))).collect();
+        let for_models = ImportSettings::default();
+        let settings = if let JobSettings::Atlas(settings) = &self.settings { &settings.import } else { &for_models };
+        let mut listing = Listing::of(&DiskInputs::new(&named), settings, FingerprintScope::Marked);
+        listing.remarks.faults.extend(faults);
         listing.sources.extend(DiskInputs::new(&self.template_files()).list().files);
         listing
     }
 
-    /// The model, or the manifest or bundle at each scale.
+    /// The model, the kit's folder, or the manifest or bundle at each scale.
     pub(crate) fn main_outputs(&self) -> Vec<PathBuf> {
         let outputs = match &self.settings {
             JobSettings::Atlas(settings) => {
                 templates::with_templates_read(settings).and_then(|it| Output::at_each_scale(&self.output, &it)).ok()
             }
-            JobSettings::Model(_) => None,
+            JobSettings::Model(_) | JobSettings::Kit(_) => None,
         };
         outputs.map_or_else(|| vec![self.output.clone()], |outputs| outputs.into_iter().map(|it| it.path).collect())
     }
 
-    /// The folders, files or globs of an atlas, or the one file of a model.
+    /// The folders, files or globs of an atlas or a kit, or the one file of a model.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }

@@ -10,7 +10,7 @@ use marquetry_writer::{PathKey, PathSet};
 use toml_edit::{Document, Item, Table};
 
 use super::{
-    Job, JobSettings, ProjectPaths, VERSION,
+    Job, JobSettings, ProjectPaths, VERSION, check_kit_folder,
     keys::{TableKeys, gist},
     table::{Entry, entries, refuse_unknown, span_of},
     templates,
@@ -86,7 +86,7 @@ fn check_outline(top: &Table) -> Result<(), Mistake> {
 }
 
 fn job(project: &Path, table: &Table, table_keys: &TableKeys, defaults: &[Entry]) -> Result<Job, Mistake> {
-    let own = entries(table, table_keys, &[table_keys.inputs, "output"])?;
+    let own = entries(table, table_keys, &[table_keys.inputs, &["output"]].concat())?;
     let is_overruled = |default: &Entry| own.iter().any(|entry| entry.replaces(default) || entry.outdates(default));
     let inherited = defaults.iter().filter(|default| !is_overruled(default));
     let entries: Vec<&Entry> = inherited.chain(&own).collect();
@@ -112,8 +112,17 @@ fn job(project: &Path, table: &Table, table_keys: &TableKeys, defaults: &[Entry]
     if let JobSettings::Atlas(settings) = &mut settings {
         templates::resolve(settings, folder);
     }
-    let inputs = paths(folder, table, table_keys.inputs, is_atlas)?;
+    let has_several = is_atlas || table.contains_key("inputs");
+    if has_several && table.contains_key("input") {
+        let message = "input names one model, and inputs those of a kit; remove one of them";
+        return Err(Mistake::new(span_of(table, "input"), message));
+    }
+    let inputs = paths(folder, table, if has_several { "inputs" } else { "input" }, has_several)?;
     let output = paths(folder, table, "output", false)?.remove(0);
+    if let (JobSettings::Model(of_kit), true) = (&settings, has_several) {
+        check_kit_folder(&output).map_err(|error| Mistake::new(span_of(table, "output"), error.to_string()))?;
+        settings = JobSettings::Kit(of_kit.clone());
+    }
     Ok(Job { project: project.into(), inputs, output, settings, flags, project_paths: Arc::default() })
 }
 

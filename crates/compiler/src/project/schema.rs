@@ -17,13 +17,17 @@ pub(super) fn schema() -> Value {
         "type": ["array", "string"],
         "items": { "type": "string", "minLength": 1 },
     });
-    let jobs = |table_keys: &TableKeys, inputs: Value, output: &str| {
+    let jobs = |table_keys: &TableKeys, output: &str| {
         let mut table = table(table_keys);
-        table["properties"][table_keys.inputs] = inputs;
+        table["properties"]["inputs"] = inputs.clone();
         table["properties"]["output"] = path(output);
-        table["required"] = json!([table_keys.inputs, "output"]);
+        table["required"] = json!(["inputs", "output"]);
         json!({ "type": "array", "items": table })
     };
+    let mut models = jobs(&model, "A .glb or .vrm file, or the folder of a kit");
+    models["items"]["properties"]["input"] = path("A glTF, GLB or VRM file. A kit of several has inputs instead");
+    models["items"]["required"] = json!(["output"]);
+    models["items"]["oneOf"] = json!([{ "required": ["input"] }, { "required": ["inputs"] }]);
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A Marquetry project",
@@ -37,8 +41,8 @@ pub(super) fn schema() -> Value {
                 "additionalProperties": false,
                 "properties": { "atlas": table(&atlas), "model": table(&model) },
             },
-            "atlas": jobs(&atlas, inputs, "A manifest, which gets its pages beside it, or a .marq bundle"),
-            "model": jobs(&model, path("A glTF, GLB or VRM file"), "A .glb or .vrm file"),
+            "atlas": jobs(&atlas, "A manifest, which gets its pages beside it, or a .marq bundle"),
+            "model": models,
         },
         "definitions": { "atlas": each_key(&atlas, definition), "model": each_key(&model, definition) },
     })
@@ -61,6 +65,9 @@ fn definition(key: &Key) -> Value {
         Form::Switch { .. } => json!({ "type": "boolean" }),
         Form::Repeated if key.takes_pairs() => json!({ "type": ["string", "number", "boolean", "array", "object"] }),
         Form::Repeated => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
+        Form::Single if !choices.is_empty() && key.flag.get_value_delimiter().is_some() => {
+            json!({ "anyOf": [{ "enum": choices }, { "type": "array", "items": { "enum": choices }, "minItems": 1 }] })
+        }
         Form::Single if !choices.is_empty() => json!({ "enum": choices }),
         Form::Single if is(TypeId::of::<u8>()) => json!({ "type": "integer", "minimum": 0, "maximum": u8::MAX }),
         Form::Single if is(TypeId::of::<u32>()) => json!({ "type": "integer", "minimum": 0 }),

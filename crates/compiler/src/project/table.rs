@@ -11,12 +11,18 @@ use super::{
 use crate::settings::ValueShape;
 
 /// Keys that apply only under certain values of another.
-pub(super) const DEPENDENT: [(&str, &str, &[&str]); 6] = [
+pub(super) const DEPENDENT: [(&str, &str, &[&str]); 12] = [
     ("quads", "mode", &["dice"]),
+    ("max-quads", "mode", &["dice"]),
     ("block", "mode", &["dice"]),
     ("tolerance", "mode", &["dice"]),
     ("vertices", "mode", &["polygon"]),
-    ("container", "texture", &["bc1", "bc3", "bc7"]),
+    ("allow-seams", "mode", &["dice"]),
+    ("container", "texture", &["bc1", "bc3", "bc7", "etc2", "astc-4x4", "astc-6x6", "astc-8x8"]),
+    ("zstd", "texture", &["bc1", "bc3", "bc7", "etc2", "astc-4x4", "astc-6x6", "astc-8x8", "uastc"]),
+    ("quality", "texture", &["webp", "jpeg", "jpg", "astc-4x4", "astc-6x6", "astc-8x8", "uastc", "etc1s"]),
+    ("upright-blocks", "format", &["phaser"]),
+    ("dither", "texture", &["png8"]),
     ("smallest-png", "texture", &["png", "png8"]),
 ];
 
@@ -40,7 +46,10 @@ impl Entry<'_> {
             return false;
         };
         let chosen = self.flags.first().and_then(|flag| flag.split_once('=')).map(|(_, value)| value.to_lowercase());
-        self.key.name == *governor && !chosen.is_some_and(|chosen| uses.contains(&chosen.as_str()))
+        // DDS holds only the BC formats.
+        let is_dds = default.flags.iter().any(|flag| flag.eq_ignore_ascii_case("--container=dds"));
+        let has_use = |value: &str| uses.contains(&value) && (!is_dds || value.starts_with("bc"));
+        self.key.name == *governor && !chosen.is_some_and(|chosen| chosen.split(',').any(has_use))
     }
 }
 

@@ -5,6 +5,7 @@ mod dice;
 mod import;
 mod layers;
 mod libgdx;
+mod looks;
 mod names;
 mod pages;
 mod rule;
@@ -16,12 +17,13 @@ mod values;
 
 use std::path::Path;
 
-pub use bake::BakeSettings;
+pub use bake::{BakeSettings, ModelTexture};
 use clap::{ArgAction, ArgMatches, Args, ValueEnum, parser::ValueSource};
 pub use dice::DiceSettings;
-pub use import::ImportSettings;
+pub use import::{ImportSettings, WorkFormat};
 pub use layers::{LayerSettings, MapName, MapSource, Role};
 pub use libgdx::LibgdxSettings;
+pub use looks::ListedLook;
 pub use names::{FileNameSettings, Rename, SpriteNameSettings};
 pub use pages::{PageAssignment, PageSettings};
 pub use rule::Rule;
@@ -141,17 +143,29 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let refuse = |flags: &[&'static str], message: &str| Err(Error::of_flags(flags, message.into()));
         self.textures.check()?;
+        if self.import.layers.split_layers && !self.import.layers.look.is_empty() {
+            return refuse(
+                &["look", "split-layers"],
+                "--look draws layers together, and --split-layers apart; drop one",
+            );
+        }
+        if self.import.cell.is_empty() && !(self.import.cell_margin.is_empty() && self.import.cell_spacing.is_empty()) {
+            return refuse(&["cell-margin", "cell-spacing"], "--cell-margin and --cell-spacing need --cell");
+        }
         if self.paint.padding.max(self.paint.extrude) > MAX_MARGIN {
             return refuse(&["padding", "extrude"], &format!("--padding and --extrude may be at most {MAX_MARGIN}"));
         }
         if self.mode != Mode::Dice && self.dice != DiceSettings::default() {
-            return refuse(&["quads", "block", "tolerance"], "--quads, --block and --tolerance need --mode dice");
+            return refuse(
+                &["quads", "max-quads", "block", "tolerance"],
+                "--quads, --max-quads, --block and --tolerance need --mode dice",
+            );
         }
         if self.vertices.is_some_and(|vertices| self.mode != Mode::Polygon || vertices < 4) {
             return refuse(&["vertices"], "--vertices needs --mode polygon, and a number from 4 up");
         }
-        if [self.dice.quads, self.dice.block].contains(&Some(0)) {
-            return refuse(&["quads", "block"], "--quads and --block must be above zero");
+        if [self.dice.quads, self.dice.max_quads, self.dice.block].contains(&Some(0)) {
+            return refuse(&["quads", "max-quads", "block"], "--quads, --max-quads and --block must be above zero");
         }
         if self.stable && self.exporter().has_custom(Can::FromTemplate) {
             let cause = format!("{} is not read back", self.exporter().flag());
@@ -185,7 +199,7 @@ pub enum Mode {
     Rect,
     /// A mesh round each sprite, with outlines nested. For irregular art, and less overdraw
     Polygon,
-    /// Many rectangles a sprite, with what sprites share stored once. For character variants
+    /// Many rectangles a sprite, with what repeats stored once. The fewest texels, above all for character variants
     Dice,
 }
 

@@ -6,7 +6,7 @@ use clap::Arg;
 use marquetry_atlas::Borders;
 use marquetry_layout::Size;
 
-use super::{MapSource, Pivot, Rename, Role, Rule};
+use super::{ListedLook, MapSource, Pivot, Rename, Role, Rule};
 use crate::export::{PageFilter, Wrap};
 
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ impl ValueShape {
     pub(crate) fn of(flag: &Arg) -> Self {
         let is_any = |types: &[TypeId]| types.iter().any(|&id| flag.get_value_parser().type_id() == id);
         let takes_pairs = is_any(&[
+            TypeId::of::<ListedLook>(),
             TypeId::of::<MapSource>(),
             TypeId::of::<Rename>(),
             TypeId::of::<Rule<bool>>(),
@@ -31,6 +32,7 @@ impl ValueShape {
             TypeId::of::<Rule<Role>>(),
             TypeId::of::<Rule<Size>>(),
             TypeId::of::<Rule<String>>(),
+            TypeId::of::<Rule<u32>>(),
             TypeId::of::<Rule<Wrap>>(),
         ]);
         Self {

@@ -76,6 +76,10 @@ pub(super) fn number(text: &str) -> Result<f32, String> {
     text.trim().parse().map_err(|_| "expected a number such as 12 or 7.5".into())
 }
 
+pub(super) fn pixels(text: &str) -> Result<u32, String> {
+    text.trim().parse::<u16>().map(Into::into).map_err(|_| "expected a whole number of pixels".into())
+}
+
 pub(super) fn text(text: &str) -> Result<String, String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or_else(|| "expected a name".into())
 }

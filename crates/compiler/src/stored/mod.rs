@@ -1,7 +1,9 @@
 //! An atlas on disk, and the ways back from it to pictures.
 
+mod alternatives;
 mod foreign;
 mod inspect;
+mod kit;
 mod own_manifest;
 mod picture;
 mod previous_output;
@@ -10,21 +12,30 @@ mod template_output;
 mod unpack;
 mod unpack_markup;
 mod verify;
+mod verify_model;
 
 use std::{
     collections::HashSet,
     io::Cursor,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use foreign::{ForeignAtlas, StatedAnimations};
-pub use inspect::{AsepriteSummary, Inspected, inspect};
+pub use inspect::{Inspected, SourceSummary, inspect};
+pub(crate) use kit::{
+    KitSources, PreviousKit, is_baked_file, is_named_as_kit_image, is_named_as_model, read_baked_model,
+};
 use marquetry_atlas::{Alpha, Atlas, Bundle, Page};
 use marquetry_pixels::{self as pixels, Canvas, DecodeError, MAX_PIXELS, MAX_SIDE};
 use marquetry_writer::{Overwrite, PathKey, Writer};
 pub(crate) use previous_output::PreviousOutput;
 use rayon::prelude::*;
-pub use verify::{Finding, Mismatch, SpritePart, Unchecked, Verdict};
+pub use verify::{AlphaError, Finding, Mismatch, SpritePart, Unchecked, Verdict};
+pub(crate) use verify_model::verify_all;
+pub use verify_model::{
+    ModelErrors, ModelFinding, ModelMismatch, ModelPart, ModelVerdict, VerifiedModel, verify_kit, verify_model,
+};
 
 use crate::{
     files,
@@ -41,7 +52,7 @@ pub struct StoredAtlas {
     path: PathBuf,
     atlas: Atlas,
     /// The whole file, if it is a bundle.
-    bundle: Option<Vec<u8>>,
+    bundle: Option<Arc<Vec<u8>>>,
     /// Whether it is in another format than Marquetry's own.
     foreign: bool,
     /// Whether its manifest has Marquetry's mark.
@@ -89,7 +100,7 @@ impl StoredAtlas {
         Ok(Self {
             path: path.into(),
             atlas,
-            bundle: bundled.then_some(bytes),
+            bundle: bundled.then(|| bytes.into()),
             foreign: is_foreign,
             is_marked,
             animations,
@@ -126,7 +137,8 @@ impl StoredAtlas {
 
     /// The image files beside a manifest.
     pub(crate) fn page_files(&self) -> Vec<PathBuf> {
-        let names = self.atlas.pages.iter().flat_map(|page| page.images.values()).filter(|_| self.bundle.is_none());
+        let pages = self.atlas.pages.iter().flat_map(Page::in_each_encoding).filter(|_| self.bundle.is_none());
+        let names = pages.flat_map(|page| page.images.into_values());
         names.map(|name| self.path.with_file_name(name)).collect()
     }
 
@@ -167,7 +179,7 @@ impl StoredAtlas {
         let path = if self.bundle.is_some() { self.path.join(name) } else { self.path.with_file_name(name) };
         let bytes = match &self.bundle {
             Some(zip) => {
-                let bytes = Bundle::open(Cursor::new(zip)).and_then(|mut bundle| bundle.read(name));
+                let bytes = Bundle::open(Cursor::new(zip.as_slice())).and_then(|mut bundle| bundle.read(name));
                 bytes.map_err(|error| Fault::new(&self.path, error))?
             }
             None => files::read(&path)?,
@@ -198,7 +210,7 @@ impl StoredAtlas {
 fn undecodable(path: &Path, error: DecodeError) -> Fault {
     match error {
         DecodeError::Texture(cause) => {
-            Fault::new(path, format!("the KTX2 or DDS texture cannot be read ({cause}); restore the file"))
+            Fault::new(path, format!("the KTX2, KTX or DDS texture cannot be read ({cause}); restore the file"))
         }
         other => Fault::new(path, other),
     }

@@ -24,6 +24,8 @@ pub(super) struct OwnManifest {
     is_export: bool,
     /// Whether `--page-name` has named its pages.
     has_named_pages: bool,
+    /// The tags of the encodings that have manifests of their own.
+    alternatives: Vec<String>,
 }
 
 struct ListedImage {
@@ -66,6 +68,7 @@ impl OwnManifest {
             named_json: false,
             is_export: false,
             has_named_pages: false,
+            alternatives: Vec::new(),
         };
         let opened = files::open(file).ok()?;
         if opened.head().starts_with(b"PK") {
@@ -82,7 +85,7 @@ impl OwnManifest {
             stored.has_named_pages = settings.get(PAGE_OWNER).is_some_and(|owner| *owner == stored.target().stem);
             stored.list_pages(scale, &pages);
         } else if let Some(record) = PageRecord::find(&text) {
-            stored.list_recorded(record);
+            stored.list_recorded(Some(record).filter(|record| !record.is_alternative)?);
         } else if is_signed(&text) && !stored.is_further_file(&text) {
             stored.list_unrecorded(&text);
         } else {
@@ -119,7 +122,14 @@ impl OwnManifest {
     fn target(&self) -> Target {
         let [stem, extension] = [self.path.file_stem(), self.path.extension()]
             .map(|part| part.unwrap_or_default().to_string_lossy().into_owned());
-        Target { stem, extension, image_extension: "", named_json: self.named_json, page_pattern: None }
+        Target {
+            stem,
+            extension,
+            image_extension: String::new(),
+            named_json: self.named_json,
+            page_pattern: None,
+            alternative: None,
+        }
     }
 
     /// Lists an image if it is named `STEM-NUMBER.EXTENSION`, or by a pattern for this very stem. A manifest that was
@@ -138,7 +148,7 @@ impl OwnManifest {
 
     fn list_pages(&mut self, scale: Option<f64>, pages: &[Page]) {
         self.scale = Some(scale.unwrap_or(1.0));
-        for page in pages {
+        for page in pages.iter().flat_map(Page::in_each_encoding) {
             for (map, name) in &page.images {
                 self.list(name, page.digests.get(map).map_or(Evidence::Size(page.size), |digest| pixels(digest)));
             }
@@ -147,6 +157,7 @@ impl OwnManifest {
 
     fn list_recorded(&mut self, record: PageRecord) {
         (self.scale, self.named_json) = (Some(record.scale.unwrap_or(1.0)), record.named_json);
+        self.alternatives = record.alternatives;
         let stem = self.target().stem;
         self.has_named_pages = record.owner.as_ref() == Some(&stem);
         for (name, digest) in &record.images {
@@ -209,7 +220,21 @@ impl OwnManifest {
             file.extension().is_some_and(|extension| extension == "tres")
                 && holds(file, &|text| text.contains(&signature))
         });
-        manifests.map(|(file, _)| file).chain(named).chain(animations).chain(sprites).collect()
+        let mut texts: Vec<_> = manifests.map(|(file, _)| file).chain(named).collect();
+        texts.extend(self.alternatives_of(&texts));
+        texts.into_iter().chain(animations).chain(sprites).collect()
+    }
+
+    /// The manifests of the alternative encodings, for the first page and for those with these `later` manifests.
+    fn alternatives_of(&self, later: &[PathBuf]) -> Vec<PathBuf> {
+        let (target, mut found) = (self.target(), Vec::new());
+        let stems = || later.iter().chain([&self.path]).filter_map(|manifest| manifest.file_stem()?.to_str());
+        for target in self.alternatives.iter().map(|tag| target.for_alternative(tag)) {
+            found.extend(stems().map(|stem| self.path.with_file_name(target.manifest_of(stem))));
+        }
+        let is_part = |text: String| is_signed(&text) && PageRecord::find(&text).is_none_or(|it| it.is_alternative);
+        found.retain(|file| text_of(file).is_some_and(is_part));
+        found
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use marquetry_atlas::{Animation, Frame};
@@ -58,7 +58,7 @@ impl StoredAtlas {
         for (relative, mut markup) in self.markup_files(unpacked).into_values() {
             let path = folder.join(&relative);
             let is_other = |file: &str| {
-                let from_top = in_folder(folder_of(&relative.to_string_lossy()), file);
+                let from_top = in_folder(folder_of(&relative.to_string_lossy().replace(MAIN_SEPARATOR, "/")), file);
                 !written.contains(&from_top) && files::exists(&path.with_file_name(file))
             };
             match files::exists(&path).then(|| EarlierMarkup::read(&DiskInputs::default(), &path)) {

@@ -30,7 +30,7 @@ fn the_files_are_those_that_pack_writes() {
     let cases: [(&str, Change); 4] = [
         ("a.json", |settings| settings.variants.scales = vec![1.0, 0.5]),
         ("a.marq", |settings| settings.mode = Mode::Dice),
-        ("a.json", |settings| (settings.mode, settings.textures.texture) = (Mode::Polygon, Texture::Bc3)),
+        ("a.json", |settings| (settings.mode, settings.textures.texture) = (Mode::Polygon, vec![Texture::Bc3])),
         ("a.atlas", |settings| settings.format = Format::Libgdx),
     ];
     for (name, change) in cases {
@@ -84,4 +84,31 @@ fn sprites_keep_the_places_of_an_earlier_atlas() {
     assert!(!is_kept(&plan));
     plan.keep_places(&before);
     assert!(is_kept(&plan));
+}
+
+#[test]
+fn after_one_edit_only_that_characters_variants_are_cut_again() {
+    let variant = |character: u64, face: u64| {
+        let mut rngs = [fastrand::Rng::with_seed(character), fastrand::Rng::with_seed(100 * character + face + 50)];
+        let image = Image::from_fn(64, 64, |x, y| {
+            let [body, face] = rngs.each_mut().map(|rng| [rng.u8(..), rng.u8(..), rng.u8(..), 255]);
+            if (x / 16, y / 16) == (1, 1) { face } else { body }
+        });
+        encode_png(&image, PngKind::Plain).unwrap()
+    };
+    let cache = CountingCache(MemoryCache::new(1 << 24), AtomicUsize::new(0));
+    let mut settings = Settings::default();
+    settings.mode = Mode::Dice;
+    let (plan, mut inputs) = (Plan::new(&settings, "a.json").unwrap(), MemoryInputs::default());
+    for (character, face) in (0..10).flat_map(|character| (0..4).map(move |face| (character, face))) {
+        inputs.insert(format!("c{character}/f{face}x.png"), variant(character, face));
+    }
+    compile(&inputs, &plan, Some(&cache), &()).unwrap();
+    let cold = cache.1.swap(0, Relaxed);
+
+    inputs.insert("c3/f0x.png", variant(3, 9));
+    let [cached, afresh] = [Some(&cache as _), None].map(|cache| compile(&inputs, &plan, cache, &()).unwrap());
+    assert!(cached.files == afresh.files);
+    let redone = cache.1.load(Relaxed);
+    assert!(redone * 5 < cold, "{redone} of {cold}");
 }

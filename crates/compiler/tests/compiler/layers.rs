@@ -81,6 +81,11 @@ fn only_the_top_layers_read_the_disk() {
 }
 
 #[test]
+fn verifying_a_model_uses_nothing_of_baking() {
+    assert!(!imports(&code(&source().join("stored/verify_model"))).contains("bake"));
+}
+
+#[test]
 fn a_stage_names_neither_another_stage_nor_the_cache_nor_the_mode() {
     for stage in STAGES {
         let code = code(&source().join("pipeline").join(stage));

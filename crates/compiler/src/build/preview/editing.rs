@@ -6,15 +6,18 @@ use std::{
     sync::Arc,
 };
 
+use marquetry_pixels::Canvas;
+
 use super::AtlasPreview;
 use crate::{
     files::{self, DiskInputs},
+    import::draw_first_sprite,
     markup::{FrameSequence, Markup, markup_path_for},
     model::{Error, Progress},
     pipeline::{Cache, Summary},
-    plan::Goal,
+    plan::{Goal, ImportPlan},
     project::{Job, JobSettings},
-    settings::Mode,
+    settings::{ListedLook, Mode, Rule},
 };
 
 /// The frames that each markup file serves.
@@ -38,6 +41,17 @@ impl Job {
             return Err(Error::usage("a model has no --mode".into()));
         };
         Ok(self.preview_atlas(&settings.in_mode(mode), Goal::Layout, cache, progress)?.summary)
+    }
+
+    /// The picture of one look of a source, whether or not the job makes it. `picks` are its layers, as `--look` takes them.
+    pub fn draw_look(&self, source: &str, picks: &[String]) -> Result<Canvas, Error> {
+        let JobSettings::Atlas(settings) = &self.settings else {
+            return Err(Error::usage("a model has no looks".into()));
+        };
+        let mut settings = settings.import.clone();
+        settings.layers.look = vec![ListedLook { file: Some(Rule::all(())), name: "look".into(), picks: picks.into() }];
+        (settings.layers.split_layers, settings.layers.split_slices) = (false, false);
+        draw_first_sprite(&DiskInputs::new(&self.inputs), &ImportPlan::new(settings)?, source)
     }
 }
 

@@ -5,13 +5,13 @@ mod editing;
 
 use std::collections::BTreeMap;
 
-use marquetry_atlas::Atlas;
+use marquetry_atlas::{Atlas, Page};
 use marquetry_gltf::Model;
 use marquetry_pixels::Image;
 
-use super::pack::read_previous_places;
+use super::{kit::ReadKit, pack::read_previous_places};
 use crate::{
-    bake::{BakeSummary, bake_model},
+    bake::{BakeSummary, BakedKit, Kit, bake_model, bake_models},
     files::{self, DiskInputs},
     markup::FrameSequence,
     model::{Error, Progress, Stage},
@@ -29,6 +29,8 @@ pub enum Preview {
     Atlas(Box<AtlasPreview>),
     /// A baked model.
     Model(Box<ModelPreview>),
+    /// A baked kit.
+    Kit(Box<KitPreview>),
 }
 
 /// An atlas with its pages decoded.
@@ -38,7 +40,8 @@ pub struct AtlasPreview {
     pub atlas: Atlas,
     /// What it holds and costs.
     pub summary: Summary,
-    /// Each file that the manifest's pages name, with the texels that a GPU would read from it.
+    /// Each file that the manifest's pages name, with the texels that a GPU would read from it. A job's preview leaves
+    /// out the alternative encodings, which would slow it down.
     pub images: BTreeMap<String, Image>,
     #[cfg(feature = "unstable-studio")]
     sequences: editing::SequencesByName,
@@ -53,6 +56,21 @@ pub struct ModelPreview {
     pub glb: Vec<u8>,
     /// What baking did.
     pub summary: BakeSummary,
+}
+
+/// The models of a kit before and after baking.
+pub struct KitPreview {
+    /// What baking did.
+    pub summary: BakeSummary,
+    kit: Kit,
+    baked: BakedKit,
+}
+
+impl KitPreview {
+    /// The source and the result of one of the summary's [`models`](BakeSummary::models), with the shared images.
+    pub fn model(&self, index: usize) -> Option<(&Model<'static>, Model<'_>)> {
+        Some((&self.kit.models.get(index)?.model, self.baked.images.read(self.baked.models.get(index)?).ok()?))
+    }
 }
 
 impl Job {
@@ -72,6 +90,12 @@ impl Job {
                 let source = files::read_model(&self.inputs[0], settings.allow_outside)?;
                 let (glb, summary) = bake_model(&self.inputs[0], &source, settings, progress)?;
                 Ok(Preview::Model(Box::new(ModelPreview { source, glb, summary })))
+            }
+            JobSettings::Kit(settings) => {
+                let ReadKit { kit, notes } = ReadKit::of(self.kit_sources(), &self.output, settings, progress)?;
+                let (baked, mut summary) = bake_models(&kit, settings, progress)?;
+                summary.notes.extend(notes);
+                Ok(Preview::Kit(Box::new(KitPreview { summary, kit, baked })))
             }
         }
     }
@@ -104,9 +128,10 @@ impl Job {
 }
 
 impl StoredAtlas {
-    /// Decodes all of its pages. It has no sources, and so no markup to edit.
+    /// Decodes all of its pages, in each encoding that its manifest lists. It has no sources, and so no markup to edit.
     pub fn preview(&self) -> Result<AtlasPreview, Error> {
-        let maps = self.atlas().pages.iter().flat_map(|page| page.images.iter().map(move |entry| (page, entry)));
+        let pages: Vec<Page> = self.atlas().pages.iter().flat_map(Page::in_each_encoding).collect();
+        let maps = pages.iter().flat_map(|page| page.images.iter().map(move |entry| (page, entry)));
         let images = maps.map(|(page, (map, file))| {
             let canvas = self.decode_page(page, map)?;
             let whole = canvas.rect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use marquetry_atlas as atlas;
 use marquetry_pixels::Rect;
 
-use crate::model::{Cut, Patch, Piece};
+use crate::model::{Cut, Grid, Patch, Piece};
 
 /// How many of the latest pages a sprite may join, which keeps the time linear.
 const OPEN_PAGES: usize = 16;
@@ -25,7 +25,7 @@ pub(crate) struct Gathered {
 }
 
 /// Shares the sprites out among pages that hold `capacity` texels, unless that takes more than `most` in all.
-pub(crate) fn gather(cut: &Cut, padding: u32, capacity: u64, most: u64) -> Option<Gathered> {
+pub(crate) fn gather(cut: &Cut, grid: Grid, padding: u32, capacity: u64, most: u64) -> Option<Gathered> {
     let texels = |patch: usize, part: Rect| {
         let gap = u64::from(padding + 2 * cut.patches[patch].ring);
         (u64::from(part.width) + gap) * (u64::from(part.height) + gap)
@@ -44,7 +44,11 @@ pub(crate) fn gather(cut: &Cut, padding: u32, capacity: u64, most: u64) -> Optio
     for pieces in &cut.pieces {
         let mut parts = BTreeMap::new();
         for piece in pieces {
-            include(&mut parts, piece.patch, sampled(piece.part).intersection(cut.patches[piece.patch].picture.rect()));
+            include(
+                &mut parts,
+                piece.patch,
+                grid.sampled(piece.part).intersection(cut.patches[piece.patch].picture.rect()),
+            );
         }
         let open = pages.iter().enumerate().skip(1).rev().take(OPEN_PAGES);
         let roomy = open
@@ -67,12 +71,6 @@ pub(crate) fn gather(cut: &Cut, padding: u32, capacity: u64, most: u64) -> Optio
 
 fn include(parts: &mut BTreeMap<usize, Rect>, patch: usize, part: Rect) {
     parts.entry(patch).and_modify(|held| *held = held.union(part)).or_insert(part);
-}
-
-/// The texels that bilinear filtering reads to draw this part.
-fn sampled(part: atlas::Rect) -> Rect {
-    let (left, top) = ((part.x - 0.5) as u32, (part.y - 0.5) as u32);
-    Rect::new(left, top, (part.right() + 0.5).ceil() as u32 - left, (part.bottom() + 0.5).ceil() as u32 - top)
 }
 
 fn copy_patches(cut: &Cut, pages: &[Needs], homes: &[usize]) -> Gathered {

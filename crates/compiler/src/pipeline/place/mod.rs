@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use gather::{Gathered, gather};
 use marquetry_atlas::{Animation, Atlas};
-use marquetry_layout::{self as layout, Item, Layout, Nest, Options, Shape};
+use marquetry_layout::{self as layout, Effort, Item, Layout, Nest, Options, Shape};
 use sets::place_sets;
 use spots::{find_spots, joined_sets};
 pub(super) use stable::PreviousLayout;
@@ -57,25 +57,31 @@ pub(super) fn place(
     packer: &dyn Packer,
     progress: &dyn Progress,
 ) -> Result<PlacedCut, Error> {
-    let place_afresh = |cut: Cut| {
+    let place_afresh = |cut: Cut, plan: &PlacePlan| {
         proceed(progress)?;
         progress.begin(Stage::Place, 1);
         let (cut, placement) = place_sets(cut, sets, groups, plan, packer)?;
         Ok::<_, Error>(PlacedCut { cut, placement, as_rectangles: None, note: None })
     };
     let mut placed = match fallback {
-        None => place_afresh(preferred)?,
+        None => place_afresh(preferred, plan)?,
         Some(Fallback { rectangles, make, note }) => {
-            let as_rectangles = place_afresh(rectangles.clone()).ok();
-            let as_rectangles = as_rectangles.map(|placed| [placed.placement.texels(), drawn_pixels(&rectangles)]);
             let was_preferred = previous.and_then(|previous| previous.prefers(&preferred, &rectangles));
+            let placed = place_afresh(preferred, plan).ok();
+            // No search packs the rectangles into less than their own area, so below that a long one would decide nothing.
+            let (least, mut to_compare) =
+                (rectangles.patches.iter().map(|it| it.picture.rect().area()).sum(), plan.clone());
+            if placed.as_ref().is_some_and(|placed| placed.placement.texels() < least) {
+                to_compare.options.effort = plan.options.effort.min(Effort::Good);
+            }
+            let as_rectangles = place_afresh(rectangles.clone(), &to_compare).ok();
+            let as_rectangles = as_rectangles.map(|placed| [placed.placement.texels(), drawn_pixels(&rectangles)]);
             let pays = |placed: &PlacedCut| as_rectangles.is_none_or(|[texels, _]| placed.placement.texels() <= texels);
-            match place_afresh(preferred).ok().filter(|placed| was_preferred.unwrap_or(pays(placed))) {
+            match placed.filter(|placed| was_preferred.unwrap_or(pays(placed))) {
                 Some(placed) => PlacedCut { as_rectangles, ..placed },
                 None => {
                     proceed(progress)?;
-                    progress.begin(Stage::Cut, 1);
-                    PlacedCut { as_rectangles, note: Some(note), ..place_afresh(make(rectangles))? }
+                    PlacedCut { as_rectangles, note: Some(note), ..place_afresh(make(rectangles, progress), plan)? }
                 }
             }
         }
@@ -100,7 +106,7 @@ fn place_cut(cut: Cut, groups: &[PageGroup], plan: &PlacePlan, packer: &dyn Pack
     let most = (placement.texels() as f64 * GATHERING_COST) as u64;
     let gathered = PAGE_FILLS.into_iter().find_map(|fill| {
         let capacity = (plan.limit.size.area() as f64 * fill) as u64;
-        let Gathered { cut, pages: mut sets } = gather(&cut, plan.options.gap, capacity, most)?;
+        let Gathered { cut, pages: mut sets } = gather(&cut, plan.grid, plan.options.gap, capacity, most)?;
         sets.extend(groups.iter().map(|group| group.patches(&cut)));
         let placement = find_spots(&cut.patches, &sets, None, plan, packer).ok()?;
         (placement.texels() <= most).then_some((cut, placement))
@@ -241,7 +247,7 @@ mod tests {
     fn the_fallback_is_taken_only_if_the_preferred_cut_is_larger_than_rectangles() {
         for (side, is_taken) in [(8, false), (12, true)] {
             let note = Note::new(NoteKind::Advice, "taken");
-            let fallback = Some(Fallback { rectangles: squares(&[10]), make: Box::new(|cut| cut), note });
+            let fallback = Some(Fallback { rectangles: squares(&[10]), make: Box::new(|cut, _| cut), note });
             let placed = placed(Candidates { preferred: squares(&[side]), fallback }, &[], Grid::new(1, 0)).unwrap();
             assert_eq!((placed.note.is_some(), placed.as_rectangles), (is_taken, Some([144, 100])));
         }

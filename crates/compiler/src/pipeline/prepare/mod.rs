@@ -86,12 +86,17 @@ fn size_of(rect: Rect) -> Size {
 
 /// An error gives the cause and the remedy, and the caller names the file.
 pub(crate) fn prepare_sprite(
-    source: SourceSprite,
+    mut source: SourceSprite,
     plan: &PreparePlan,
     scale: Option<Scale>,
     pictures: &PictureStore,
 ) -> Result<Sprite, String> {
     let (rules, source_size) = (&plan.rules, size_of(source.maps.color.rect()));
+    if plan.needs_opaque && !is_opaque(&source.maps.color) {
+        return Err(
+            "has transparent pixels, which JPEG cannot hold; use --texture webp --quality 80, or pack it apart".into(),
+        );
+    }
     let mut borders = chosen_borders(&source, rules, source_size)?;
     let mut pivot = source.marked_pivot.or_else(|| ruled_pivot(rules, &source.name, source.pivot, source_size));
     let padding = rules.padding_of(&source.name, source.padding).filter(|_| borders.is_some());
@@ -105,17 +110,18 @@ pub(crate) fn prepare_sprite(
             || Rule::find(&rules.turn, &source.name) == Some(false),
         fringed: plan.adds_fringe && borders.is_none(),
     };
-    let (mut maps, size) = (source.maps, scale.map_or(source_size, |scale| scale.size(source_size)));
+    let size = scale.map_or(source_size, |scale| scale.size(source_size));
     if fit.fringed && size.width.max(size.height) > MAX_FRINGED_SIDE {
         return Err(format!("{size} is beyond the limit of {MAX_FRINGED_SIDE} pixels a side for dicing; split it"));
     }
     if let Some(scale) = scale {
-        fit.check_before_scaling(&maps.color, scale)?;
-        maps = scale.maps(&maps)?;
+        fit.check_before_scaling(&source.maps.color, scale)?;
+        source.maps = scale.maps(&source)?;
         pivot = pivot.map(|pivot| scale.point(pivot));
         borders = borders.map(|borders| scale.borders(borders, source_size));
     }
 
+    let maps = source.maps;
     let visible = maps.bounds_above(fit.trim_above.unwrap_or(0));
     let is_blank = visible.is_empty() && plan.allows_blank;
     let kept = match fit.trim_above {
@@ -133,9 +139,18 @@ pub(crate) fn prepare_sprite(
         let clear = || Image::new(kept.width, kept.height);
         let mut picture = maps.into_each(|canvas| if visible.is_empty() { clear() } else { canvas.into_crop(kept) });
         picture.further.retain(|_, image| !image.bounds_above(0).is_empty());
-        pictures.intern(if fit.fringed { picture.into_each(|image| with_fringe(&image, kept, size)) } else { picture })
+        match fit.fringed {
+            true => {
+                pictures.intern_chunks(&picture.into_each(|image| with_fringe(&image, kept, size)), [kept.x, kept.y])
+            }
+            false => pictures.intern(picture),
+        }
     });
     Ok(Sprite { size, kept, picture, upright: fit.upright, fringed: fit.fringed, hit_mask, pivot, borders, padding })
+}
+
+fn is_opaque(canvas: &Canvas) -> bool {
+    canvas.bounds() == canvas.rect() && canvas.visible().pixels().iter().all(|pixel| pixel[3] == u8::MAX)
 }
 
 /// The borders of the markup file, or else of a rule, or else of the art.
@@ -216,6 +231,7 @@ mod tests {
             limit,
             allows_blank: true,
             adds_fringe: false,
+            needs_opaque: false,
             most_pixels: None,
         }
     }

@@ -5,13 +5,17 @@ use marquetry_layout::Size;
 use marquetry_pixels::{Canvas, DecodeError, Resampling, scaled_side};
 
 use crate::{
+    import::SourceSprite,
     model::{COLOR, Maps, map_content},
     plan::Scale,
     settings::ScaleFilter,
 };
 
 impl Scale {
-    pub(crate) fn maps(self, maps: &Maps<Canvas>) -> Result<Maps<Canvas>, String> {
+    pub(crate) fn maps(self, SourceSprite { maps, drawing, .. }: &SourceSprite) -> Result<Maps<Canvas>, String> {
+        if let Some(drawing) = drawing {
+            return drawing.draw(self.factor).map(Maps::of_color);
+        }
         let scaled = |map: &str, canvas: &Canvas| {
             canvas.scaled(self.factor, self.resampling(map)).ok_or_else(|| {
                 let [width, height] = [canvas.width(), canvas.height()].map(|side| scaled_side(side, self.factor));
@@ -110,7 +114,8 @@ mod tests {
             let (scale, threshold) = (Scale { factor: 0.2 + 3.0 * rng.f64(), filter }, rng.u8(..4));
             let canvas = Canvas::from_image(&image);
             let least = scale.least_trimmed(&canvas, threshold);
-            let real = scale.maps(&Maps::of_color(canvas)).unwrap().color.bounds_above(threshold);
+            let real =
+                scale.maps(&SourceSprite::plain("a", Maps::of_color(canvas))).unwrap().color.bounds_above(threshold);
             assert!(least.width <= real.width && least.height <= real.height);
         }
         let solid = Canvas::from_image(&Image::from_fn(100, 100, |_, _| [200; 4]));

@@ -136,16 +136,23 @@ fn set_pages(tps: TpsValue, table: &mut AtlasTable, draft: &mut Draft) -> Result
 }
 
 fn set_pixels(tps: TpsValue, format: Format, table: &mut AtlasTable, draft: &mut Draft) -> Result<(), String> {
-    match tps.get("textureFormat").text_or("png") {
+    let texture = tps.get("textureFormat").text_or("png");
+    match texture {
         "png" => {}
-        texture @ ("png8" | "webp") => table.set("texture", texture),
-        other => draft.refuse(&format!("the texture format {other:?}"), "choose PNG or WebP in TexturePacker"),
+        "png8" | "webp" => table.set("texture", texture),
+        "jpg" => table.set("texture", "jpeg"),
+        other => draft.refuse(&format!("the texture format {other:?}"), "choose PNG, WebP or JPG in TexturePacker"),
     }
-    if tps.get("textureFormat").text() == "webp" && tps.get("webpQualityLevel").number_or(101)? < 101 {
-        draft.differ("WebP quality (pages are lossless)");
-    }
+    // A WebP quality above 100 means lossless.
+    let quality: Option<i64> = match texture {
+        "webp" => Some(tps.get("webpQualityLevel").number_or(101)?),
+        "jpg" => Some(tps.get("jpgQuality").number_or(80)?),
+        _ => None,
+    };
+    quality.into_iter().filter(|&quality| quality <= 100).for_each(|quality| table.set("quality", quality.max(1)));
     match tps.get("outputFormat").text_or("RGBA8888") {
         "RGBA8888" => {}
+        "RGB888" if texture == "jpg" => {}
         kind if kind.contains("RGBA") || kind.contains("BGRA") => draft.differ(format!("{kind} (pages are RGBA8888)")),
         other => draft.refuse(&format!("the pixel format {other}"), "choose RGBA8888 in TexturePacker"),
     }
