@@ -30,7 +30,7 @@ pub enum DeviceError {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gpu {
-    /// The device. It has whichever of BC and ETC2 textures the adapter has.
+    /// The device. It has whichever of BC, ETC2 and ASTC textures the adapter has.
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
@@ -53,7 +53,9 @@ impl Gpu {
         let wish = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&wish));
         let adapter = adapter.map_err(|error| DeviceError::Unavailable(error.to_string()))?;
-        let compression = wgpu::Features::TEXTURE_COMPRESSION_BC | wgpu::Features::TEXTURE_COMPRESSION_ETC2;
+        let compression = wgpu::Features::TEXTURE_COMPRESSION_BC
+            | wgpu::Features::TEXTURE_COMPRESSION_ETC2
+            | wgpu::Features::TEXTURE_COMPRESSION_ASTC;
         let wish = wgpu::DeviceDescriptor { required_features: adapter.features() & compression, ..Default::default() };
         let opened = pollster::block_on(adapter.request_device(&wish));
         let (device, queue) = opened.map_err(|error| DeviceError::Unavailable(error.to_string()))?;

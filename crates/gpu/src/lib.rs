@@ -21,7 +21,7 @@ mod wgsl;
 pub mod window;
 mod world;
 
-pub use crowd::{Crowd, Instance, Shape};
+pub use crowd::{Crowd, Detail, Instance, Shape};
 pub use device::{DeviceError, Gpu};
 pub use live::{Eviction, LiveAtlas, LiveError, LiveHandle, LiveOptions, LiveRegion, SourceAlpha};
 pub use models::{Geometry, Model};

@@ -8,7 +8,7 @@ use winit::{
     dpi::LogicalSize,
     event::{MouseScrollDelta, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
-    keyboard::{Key, NamedKey},
+    keyboard::{Key, KeyCode, NamedKey, PhysicalKey},
     window::{Window, WindowId},
 };
 
@@ -34,6 +34,26 @@ pub enum Input {
     Wheel(f32),
     /// A character was typed.
     Key(char),
+    /// An arrow key, or the one in its place among W, A, S and D, went down or came up.
+    Arrow {
+        /// Which way it points.
+        arrow: Arrow,
+        /// Whether it is held now.
+        is_down: bool,
+    },
+}
+
+/// The way that a key points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    /// Up, or W.
+    Up,
+    /// Down, or S.
+    Down,
+    /// Left, or A.
+    Left,
+    /// Right, or D.
+    Right,
 }
 
 /// Something to show.
@@ -223,11 +243,29 @@ impl Pointer {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
                 tell(Input::Wheel(by.y as f32 / PIXELS_A_NOTCH))
             }
-            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                event.text.iter().flat_map(|text| text.chars()).for_each(|key| tell(Input::Key(key)));
+            WindowEvent::KeyboardInput { event, .. } => {
+                let is_down = event.state.is_pressed();
+                arrow_of(event.physical_key).into_iter().for_each(|arrow| tell(Input::Arrow { arrow, is_down }));
+                event
+                    .text
+                    .iter()
+                    .filter(|_| is_down)
+                    .flat_map(|text| text.chars())
+                    .for_each(|key| tell(Input::Key(key)));
             }
             _ => {}
         }
+    }
+}
+
+fn arrow_of(key: PhysicalKey) -> Option<Arrow> {
+    let PhysicalKey::Code(code) = key else { return None };
+    match code {
+        KeyCode::ArrowUp | KeyCode::KeyW => Some(Arrow::Up),
+        KeyCode::ArrowDown | KeyCode::KeyS => Some(Arrow::Down),
+        KeyCode::ArrowLeft | KeyCode::KeyA => Some(Arrow::Left),
+        KeyCode::ArrowRight | KeyCode::KeyD => Some(Arrow::Right),
+        _ => None,
     }
 }
 

@@ -89,11 +89,11 @@ struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) local: vec3f,
-    // The colour, and the speed.
-    @location(2) @interpolate(flat) paint: vec4f,
+    @location(2) @interpolate(flat) paint: vec3f,
     // The height and the length.
     @location(3) @interpolate(flat) proportions: vec2f,
     @location(4) @interpolate(flat) piece: u32,
+    @location(5) @interpolate(flat) lamps: u32,
 }
 
 @vertex
@@ -104,7 +104,8 @@ fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) index: u3
     let is_distant = piece >= FIRST_DISTANT;
     piece -= select(0u, FIRST_DISTANT, is_distant);
 
-    let instance = member(index, is_distant);
+    let own = member(index, is_distant);
+    let instance = own.instance;
     let size = max(instance.size, vec3(1e-3 * length(instance.size)));
     let proportions = size.yz / size.x;
     let car = build(proportions.x, proportions.y);
@@ -118,6 +119,6 @@ fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) index: u3
     } else {
         local = wheel_point(car, piece - FIRST_WHEEL, ring, corner);
     }
-    let position = instance.position - light.eye.xyz + turned(instance.heading) * (local * size.x);
-    return Fragment(to_clip(position), position, local, vec4(instance.color.rgb, instance.speed), proportions, piece);
+    let position = instance.position - light.eye.xyz + own.turn * (local * size.x);
+    return Fragment(to_clip(position), position, local, instance.color.rgb, proportions, piece, own.lamps);
 }

@@ -4,9 +4,6 @@ const GLASS = vec3(0.012, 0.022, 0.035);
 const TRIM = vec3(0.018);
 const HUB = vec3(0.5, 0.52, 0.55);
 const HEADLAMP = vec3(1.0, 0.95, 0.75);
-const TAIL_LAMP = vec3(1.0, 0.012, 0.008);
-// Below this speed, in metres a second, the brake lamps are on.
-const CRAWL = 0.5;
 
 struct Finish {
     color: vec3f,
@@ -33,7 +30,7 @@ fn from_axle(car: Build, at: vec3f) -> f32 {
     return length(vec2(min(along.x, along.y), at.y - car.wheel));
 }
 
-fn paint_body(car: Build, paint: Finish, at: vec3f, normal: vec3f, blur: vec3f, speed: f32) -> Finish {
+fn paint_body(car: Build, paint: Finish, at: vec3f, normal: vec3f, blur: vec3f, lamps: u32) -> Finish {
     let x = abs(at.x);
     let span = car.belt - car.floor;
     let rise = (at.y - car.floor) / span;
@@ -52,8 +49,12 @@ fn paint_body(car: Build, paint: Finish, at: vec3f, normal: vec3f, blur: vec3f, 
     let plate = tail * between(-0.12, 0.12, at.x, blur.x) * between(0.32, 0.48, rise, rise_blur);
     finish = coat(finish, matt(HUB), plate);
     finish = coat(finish, matt(TRIM), tail * between(0.21, 1.0, x, blur.x) * between(0.52, 0.86, rise, rise_blur));
-    let red = Finish(0.2 * TAIL_LAMP, 0.3, TAIL_LAMP * select(0.35, 1.0, abs(speed) < CRAWL));
-    return coat(finish, red, tail * outer * between(0.57, 0.81, rise, rise_blur));
+    let red = Finish(0.2 * BRAKE_LAMP, 0.3, BRAKE_LAMP * select(0.15, 1.0, (lamps & BRAKE) != 0u));
+    finish = coat(finish, red, tail * outer * between(0.57, 0.81, rise, rise_blur));
+
+    let corner = between(car.end - 0.16, car.end + 1.0, abs(at.z), blur.z) * between(0.33, 1.0, x, blur.x);
+    let indicator = corner * between(0.44, 0.86, rise, rise_blur) * f32(indicates(lamps, at.x));
+    return coat(finish, Finish(0.2 * INDICATOR, 0.3, INDICATOR), indicator);
 }
 
 fn paint_cabin(car: Build, paint: Finish, at: vec3f, normal: vec3f, blur: vec3f) -> Finish {
@@ -86,9 +87,9 @@ fn opaque(in: Fragment) -> @location(0) vec4f {
     let local_normal = face_normal(in.local);
     let blur = max(fwidth(in.local), vec3(1e-4));
 
-    var finish = Finish(in.paint.rgb, 0.45, vec3(0.0));
+    var finish = Finish(in.paint, 0.45, vec3(0.0));
     if in.piece == BODY {
-        finish = paint_body(car, finish, in.local, local_normal, blur, in.paint.w);
+        finish = paint_body(car, finish, in.local, local_normal, blur, in.lamps);
     } else if in.piece == CABIN {
         finish = paint_cabin(car, finish, in.local, local_normal, blur);
     } else {

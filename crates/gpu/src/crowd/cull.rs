@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wgpu::BufferUsages;
 
-use super::{Instance, Roster};
+use super::{Detail, Instance, Roster};
 use crate::{
     wgsl_struct,
     world::{
@@ -78,7 +78,13 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    pub(super) fn new(device: &wgpu::Device, instances: &wgpu::Buffer, capacity: u32, batches: &[Batch]) -> Self {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        instances: &wgpu::Buffer,
+        details: Option<&wgpu::Buffer>,
+        capacity: u32,
+        batches: &[Batch],
+    ) -> Self {
         let mut arguments = Vec::new();
         for view in 0..VIEWS as u32 {
             arguments.extend(batches.iter().map(|batch| Arguments {
@@ -100,7 +106,11 @@ impl Lists {
         let lengths = zeroed(device, "lengths", usage, size_of::<[[u32; 2]; VIEWS]>() as u64);
         let size = wgpu::BufferSize::new(room * size_of::<Instance>() as u64);
         let instances = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: instances, offset: 0, size });
-        let shared = [roster.as_entire_binding(), instances, lists.as_entire_binding()];
+        let size = wgpu::BufferSize::new(details.map_or(1, |_| room) * size_of::<Detail>() as u64);
+        let details =
+            details.cloned().unwrap_or_else(|| filled(device, "details", BufferUsages::STORAGE, &[Detail::default()]));
+        let details = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &details, offset: 0, size });
+        let shared = [roster.as_entire_binding(), instances, lists.as_entire_binding(), details];
         let written = [lengths.as_entire_binding(), arguments.as_entire_binding()];
         Self {
             members: Group::Members.bind(device, shared.clone()),

@@ -1,9 +1,10 @@
 @group(1) @binding(0) var<uniform> crowd: Roster;
 @group(1) @binding(1) var<storage> instances: array<Instance>;
 @group(1) @binding(2) var<storage, read_write> lists: array<u32>;
+@group(1) @binding(3) var<storage> details: array<Detail>;
 // For each view, its near and its distant instances.
-@group(1) @binding(3) var<storage, read_write> lengths: array<atomic<u32>>;
-@group(1) @binding(4) var<storage, read_write> draws: array<Arguments>;
+@group(1) @binding(4) var<storage, read_write> lengths: array<atomic<u32>>;
+@group(1) @binding(5) var<storage, read_write> draws: array<Arguments>;
 
 fn append(view: u32, is_distant: bool, instance: u32) {
     lists[list_entry(view, is_distant, atomicAdd(&lengths[2u * view + u32(is_distant)], 1u))] = instance;
@@ -15,7 +16,7 @@ fn reaches(plane: vec4f, center: vec4f, radius: f32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn cull(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= crowd.count {
+    if id.x >= crowd.count || (crowd.kind != EVERY_KIND && details[id.x * crowd.has_details].kind != crowd.kind) {
         return;
     }
     let instance = instances[id.x];

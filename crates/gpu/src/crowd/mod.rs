@@ -2,6 +2,7 @@
 
 mod car;
 mod cull;
+mod detail;
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use glam::{Mat4, Vec3};
 use wgpu::BufferUsages;
 
 use self::cull::{Batch, Lists, WORKGROUP};
-pub(crate) use self::{car::car_shader, cull::Culler};
+pub use self::detail::Detail;
+pub(crate) use self::{car::car_shader, cull::Culler, detail::lamp_constants};
 use crate::{
     Model, WorldError,
     models::{Body, is_mirror},
@@ -22,6 +24,7 @@ use crate::{
 };
 
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
+const EVERY_KIND: u32 = u32::MAX;
 
 wgsl_struct! {
     /// One member of a [`Crowd`]. Put [`Instance::WGSL`] before the shader that moves it.
@@ -32,7 +35,7 @@ wgsl_struct! {
         pub heading: f32,
         /// The width, height and length that the shape's bounds are fitted to. All zero hides it.
         pub size: vec3f,
-        /// In metres a second. It moves nothing, but the built-in car's brake lamps are lit under 0.5.
+        /// In metres a second. It moves nothing, but with no [`Detail`]s the brake lamps are lit under 0.5.
         pub speed: f32,
         /// Linear. It is the car's paint, or multiplies a model's colour and emission, and its alpha where blended.
         pub color: vec4f,
@@ -48,6 +51,10 @@ wgsl_struct! {
         capacity: u32,
         casts_shadows: u32,
         distant_below: f32,
+        /// The only kind that is drawn, or [`EVERY_KIND`].
+        kind: u32,
+        has_details: u32,
+        unused: vec2u,
     }
 }
 
@@ -83,18 +90,43 @@ impl Crowd {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         crate::device::unless_refused(device, WorldError::Device, || {
             let instances = zeroed(device, "instances", usage, u64::from(capacity.max(1)) * INSTANCE_BYTES);
-            Self::assemble(device, instances, capacity, shape)
+            Self::assemble(device, instances, None, capacity, shape)
         })
     }
 
     /// A crowd on your own `STORAGE` buffer. Its capacity and its count are the instances that fit in that.
     pub fn on_buffer(device: &wgpu::Device, instances: &wgpu::Buffer, shape: Shape) -> Result<Self, WorldError> {
+        Self::on(device, instances, None, shape)
+    }
+
+    /// The same with a second `STORAGE` buffer, which has a [`Detail`] for each instance.
+    pub fn on_buffers(
+        device: &wgpu::Device,
+        instances: &wgpu::Buffer,
+        details: &wgpu::Buffer,
+        shape: Shape,
+    ) -> Result<Self, WorldError> {
+        Self::on(device, instances, Some(details), shape)
+    }
+
+    fn on(
+        device: &wgpu::Device,
+        instances: &wgpu::Buffer,
+        details: Option<&wgpu::Buffer>,
+        shape: Shape,
+    ) -> Result<Self, WorldError> {
         let capacity = instances.size() / INSTANCE_BYTES;
-        if capacity == 0 || !instances.usage().contains(BufferUsages::STORAGE) {
+        let holds = |buffer: &wgpu::Buffer, each: usize| {
+            buffer.usage().contains(BufferUsages::STORAGE) && buffer.size() >= capacity * each as u64
+        };
+        if capacity == 0
+            || !holds(instances, size_of::<Instance>())
+            || details.is_some_and(|it| !holds(it, size_of::<Detail>()))
+        {
             return Err(WorldError::UnfitBuffer);
         }
         WorldError::check("instances in a crowd", capacity, Self::max_capacity(device).into())?;
-        Self::assemble(device, instances.clone(), capacity as u32, shape)
+        Self::assemble(device, instances.clone(), details, capacity as u32, shape)
     }
 
     /// The most instances in one crowd: 2,796,202 under the default limits.
@@ -108,10 +140,13 @@ impl Crowd {
     fn assemble(
         device: &wgpu::Device,
         instances: wgpu::Buffer,
+        details: Option<&wgpu::Buffer>,
         capacity: u32,
         shape: Shape,
     ) -> Result<Self, WorldError> {
-        let mut roster = Roster { count: capacity, capacity, casts_shadows: 1, ..Default::default() };
+        let has_details = details.is_some().into();
+        let mut roster =
+            Roster { count: capacity, capacity, casts_shadows: 1, kind: EVERY_KIND, has_details, ..Default::default() };
         let (form, batches) = match shape {
             Shape::Car => {
                 let (indices, batches) = car::mesh();
@@ -130,7 +165,7 @@ impl Crowd {
         };
         let copies = batches.iter().map(|batch| u64::from(batch.copies)).max().unwrap_or(0);
         WorldError::check("copies of a mesh in a crowd", copies * u64::from(capacity), u32::MAX.into())?;
-        Ok(Self { lists: Lists::new(device, &instances, capacity, &batches), instances, roster, form })
+        Ok(Self { lists: Lists::new(device, &instances, details, capacity, &batches), instances, roster, form })
     }
 
     /// An array of [`Instance`]s. If the crowd made it, it has the usages `STORAGE`, `COPY_DST` and `COPY_SRC`.
@@ -153,6 +188,12 @@ impl Crowd {
         WorldError::check("instances in this crowd", count.into(), self.capacity().into())?;
         self.roster.count = count;
         Ok(())
+    }
+
+    /// Draws only the instances whose [`Detail`] has this kind, or with `None` all, as it does at first. So each kind in
+    /// a buffer can have a crowd, and a shape, of its own.
+    pub fn set_kind(&mut self, kind: Option<u32>) {
+        self.roster.kind = kind.unwrap_or(EVERY_KIND);
     }
 
     /// Writes the first instances from the CPU, and makes their number the count.
@@ -213,7 +254,8 @@ fn fit(model: &Model) -> Mat4 {
 }
 
 fn roster_shader() -> String {
-    [Instance::WGSL, Roster::WGSL, include_str!("lists.wgsl")].concat()
+    let every_kind = format!("const EVERY_KIND = {EVERY_KIND}u;\n");
+    [&every_kind, Instance::WGSL, Detail::WGSL, Roster::WGSL, include_str!("lists.wgsl")].concat()
 }
 
 /// The declarations of [`Group::Members`](crate::world::bindings::Group::Members), and the function `place`.

@@ -46,9 +46,9 @@ impl Encoding {
     }
 
     fn encode(self, color: [f32; 4]) -> Rgba {
-        array::from_fn(|channel| {
-            let value = if self.is_srgb && channel < 3 { srgb::from_linear(color[channel]) } else { color[channel] };
-            (value * 255.0).round() as u8
+        array::from_fn(|channel| match color[channel] {
+            value if self.is_srgb && channel < 3 => srgb::byte_from_linear(value),
+            value => (value * 255.0).round() as u8,
         })
     }
 }

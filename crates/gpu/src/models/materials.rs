@@ -29,7 +29,9 @@ wgsl_struct! {
         /// Roughness in green and metalness in blue, or MToon's shade colour.
         finish: vec3f,
         normal_scale: f32,
-        unused: vec3u,
+        unused: vec2u,
+        /// What it is on a vehicle.
+        roles: u32,
         shading: u32,
     }
 }
@@ -73,7 +75,7 @@ impl<'a> Painter<'a> {
         Self { device, source, textures: Textures::new(device, queue), warnings: Vec::new() }
     }
 
-    pub(super) fn paint(&mut self, material: &Material) -> Result<Paint, WorldError> {
+    pub(super) fn paint(&mut self, material: &Material, roles: u32) -> Result<Paint, WorldError> {
         let toon = material.mtoon.as_deref();
         let finish = toon.map_or(material.metallic_roughness_texture, |toon| toon.shade_multiply_texture);
         let bindings: [Binding; SLOTS] = [
@@ -82,7 +84,7 @@ impl<'a> Painter<'a> {
             self.bind(material.emissive_texture, true)?,
             self.bind(finish, toon.is_some())?,
         ];
-        let factors = filled(self.device, "material", BufferUsages::UNIFORM, &[factors(material)]);
+        let factors = filled(self.device, "material", BufferUsages::UNIFORM, &[Factors { roles, ..factors(material) }]);
         let slots = filled(self.device, "slots", BufferUsages::UNIFORM, &bindings.each_ref().map(|bound| bound.slot));
         let maps = bindings
             .iter()
@@ -112,7 +114,7 @@ impl<'a> Painter<'a> {
         let Some(image) = texture.image.filter(|_| slot.uv_set < UV_SETS) else {
             let cause = match texture.image {
                 Some(_) => format!("it uses TEXCOORD_{}, and only the first {UV_SETS} sets are drawn", slot.uv_set),
-                None => "it has no PNG, JPEG or WebP image".to_owned(),
+                None => "it has no PNG, JPEG, WebP or KTX2 image".to_owned(),
             };
             self.warnings.push(format!("textures[{}] is left out: {cause}", slot.texture));
             return Ok(empty);
@@ -138,7 +140,8 @@ fn factors(material: &Material) -> Factors {
         cutoff: if material.alpha_mode == AlphaMode::Mask { material.alpha_cutoff } else { 0.5 },
         finish,
         normal_scale: material.normal_texture.map_or(1.0, |slot| slot.strength),
-        unused: [0; 3],
+        unused: [0; 2],
+        roles: 0,
         shading,
     }
 }

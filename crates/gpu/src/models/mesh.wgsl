@@ -34,13 +34,16 @@ struct Fragment {
     @location(5) uv23: vec4f,
     @location(6) @interpolate(flat) tint: vec4f,
     @location(7) @interpolate(flat) is_surface: u32,
+    @location(8) in_box: vec3f,
+    @location(9) @interpolate(flat) lamps: u32,
 }
 
 @vertex
 fn vertex(in: Vertex, @builtin(instance_index) index: u32) -> Fragment {
     let placed = place(index / part.count);
     let matrix = matrices[part.first + index % part.count];
-    let position = placed.origin + placed.axes * (matrix * vec4(in.position, 1.0)).xyz;
+    let local = matrix * vec4(in.position, 1.0);
+    let position = placed.origin + placed.axes * local.xyz;
 
     let axes = placed.axes * axes_of(matrix);
     let cofactors = mat3x3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
@@ -48,7 +51,9 @@ fn vertex(in: Vertex, @builtin(instance_index) index: u32) -> Fragment {
     let normal = unit(cofactors * in.normal) * handedness;
     let tangent = vec4(unit(axes * in.tangent.xyz), in.tangent.w * handedness);
     let clip = to_clip(position);
-    return Fragment(clip, position, normal, tangent, in.color, in.uv01, in.uv23, placed.tint, part.is_surface);
+    return Fragment(
+        clip, position, normal, tangent, in.color, in.uv01, in.uv23, placed.tint, part.is_surface, in_unit_box(local), placed.lamps,
+    );
 }
 
 fn uv_for(slot: Slot, in: Fragment) -> vec2f {
@@ -97,16 +102,33 @@ fn toon(surface: Surface, shade_color: vec3f) -> vec3f {
     return surface.color * sky + light.sun * mix(0.45 * shade_color, 0.8 * surface.color, lit);
 }
 
+// The light of a vehicle's lamps. A model with no material for a lamp has it at the corners of its box.
+fn lamp_light(in: Fragment) -> vec3f {
+    let at = in.in_box;
+    let is_low_at_an_end = abs(at.z) > 0.44 && at.y > 0.36 && at.y < 0.52;
+    let is_indicator = has_role(IS_INDICATOR) || (has_role(LACKS_INDICATORS) && is_low_at_an_end && abs(at.x) > 0.36);
+    let is_brake_lamp = has_role(IS_BRAKE_LAMP) || (has_role(LACKS_BRAKE_LAMPS) && is_low_at_an_end && abs(at.x) > 0.22);
+    if is_indicator && indicates(in.lamps, at.x) {
+        return INDICATOR;
+    }
+    return BRAKE_LAMP * f32(is_brake_lamp && at.z < 0.0 && (in.lamps & BRAKE) != 0u);
+}
+
+fn has_role(role: u32) -> bool {
+    return (material.roles & role) != 0u;
+}
+
 fn radiance(in: Fragment, base: vec3f, is_front: bool) -> vec3f {
-    let color = base * in.tint.rgb;
+    let tint = select(in.tint.rgb, vec3(1.0), has_role(IS_UNTINTED));
+    let color = base * tint;
     if material.shading == UNLIT {
-        return color;
+        return color + lamp_light(in);
     }
     let side = select(-1.0, 1.0, is_front || in.is_surface == 0u);
     let has_normal = dot(in.normal, in.normal) > 0.0;
     let front = select(face_normal(in.position) * side, unit(in.normal), has_normal);
     let normal = bent(front, in) * side;
-    let emission = material.emission * texel(emission_map, emission_sampler, 2u, in).rgb * in.tint.rgb;
+    let emission = material.emission * texel(emission_map, emission_sampler, 2u, in).rgb * tint + lamp_light(in);
     let finish = material.finish * texel(finish_map, finish_sampler, 3u, in).rgb;
 
     let surface = Surface(in.position, front * side, normal, color, finish.b, finish.g);
@@ -115,7 +137,7 @@ fn radiance(in: Fragment, base: vec3f, is_front: bool) -> vec3f {
         return color + emission;
     }
     if material.shading == TOON {
-        return toon(surface, finish * in.color.rgb * in.tint.rgb) + emission;
+        return toon(surface, finish * in.color.rgb * tint) + emission;
     }
     return shade(surface) + emission;
 }

@@ -7,6 +7,7 @@ mod mips;
 mod pose;
 mod scene;
 mod textures;
+mod vehicle;
 mod vertex;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub(crate) use self::{body::Body, materials::SLOTS, scene::is_mirror, vertex::Ve
 use self::{
     body::{BodyBuilder, Copies, Submesh},
     materials::{Factors, Painter, Slot, TOON, UNLIT},
+    vehicle::{ROLES, VehicleMaterials},
 };
 use crate::{
     Bounds, WorldError,
@@ -45,7 +47,23 @@ impl Model {
     /// Uploads the default scene in its rest pose.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, source: &marquetry_gltf::Model) -> Result<Self, WorldError> {
         crate::device::unless_refused(device, WorldError::Device, || {
-            Ok(Self::from_body(device, scene::load(device, queue, source)?))
+            Ok(Self::from_body(device, scene::load(device, queue, source, None)?))
+        })
+    }
+
+    /// The same for a crowd of vehicles: an instance's colour is only that of the paint, and its lamps light up.
+    ///
+    /// The materials go by their names: `paint` or `body`, `brake light` or `tail`, and `indicator` or `turn`.
+    pub fn vehicle(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        source: &marquetry_gltf::Model,
+    ) -> Result<Self, WorldError> {
+        let materials = VehicleMaterials::of(source.materials());
+        crate::device::unless_refused(device, WorldError::Device, || {
+            let mut body = scene::load(device, queue, source, Some(&materials))?;
+            body.warnings.extend(materials.warning());
+            Ok(Self::from_body(device, body))
         })
     }
 
@@ -56,7 +74,7 @@ impl Model {
         material.metallic = 0.0;
         material.unlit = geometry.unlit;
         material.double_sided = geometry.double_sided;
-        let paint = Painter::new(device, queue, None).paint(&material)?;
+        let paint = Painter::new(device, queue, None).paint(&material, 0)?;
 
         let mut builder = BodyBuilder::new(device);
         let mesh = builder.upload(geometry.positions.len(), || geometry.vertices(), &geometry.indices)?;
@@ -97,7 +115,7 @@ impl Model {
         self.casts_shadows = casts;
     }
 
-    /// The textures that could not be used, and why.
+    /// What could not be used, and why.
     pub fn warnings(&self) -> &[String] {
         &self.body.warnings
     }
@@ -120,6 +138,7 @@ fn bind_placement(device: &wgpu::Device, matrix: Mat4) -> wgpu::BindGroup {
 
 /// Needs a function `place` before or after it.
 pub(crate) fn mesh_shader() -> String {
-    let constants = format!("const UNLIT = {UNLIT}u;\nconst TOON = {TOON}u;\n");
+    let constants = [("UNLIT", UNLIT), ("TOON", TOON)].into_iter().chain(ROLES);
+    let constants: String = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     [&constants, Copies::WGSL, Factors::WGSL, Slot::WGSL, include_str!("mesh.wgsl")].concat()
 }

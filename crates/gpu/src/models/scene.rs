@@ -9,6 +9,7 @@ use super::{
     body::{Body, BodyBuilder, Submesh},
     materials::{Paint, Painter},
     pose,
+    vehicle::VehicleMaterials,
 };
 use crate::WorldError;
 
@@ -20,12 +21,18 @@ struct Pose {
     weight_bits: Vec<u32>,
 }
 
-pub(super) fn load(device: &wgpu::Device, queue: &wgpu::Queue, source: &Model) -> Result<Body, WorldError> {
+pub(super) fn load(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    source: &Model,
+    vehicle: Option<&VehicleMaterials>,
+) -> Result<Body, WorldError> {
     let unpacked = source.unpack()?;
     let places: Vec<Mat4> = source.world_matrices().iter().map(Mat4::from_cols_array).collect();
     let skins = joint_matrices(source, &unpacked, &places);
     let instanced: HashMap<usize, &Instances> = unpacked.instances.iter().map(|copies| (copies.node, copies)).collect();
-    let mut palette = Palette { source, painter: Painter::new(device, queue, Some(source)), paints: HashMap::new() };
+    let mut palette =
+        Palette { source, vehicle, painter: Painter::new(device, queue, Some(source)), paints: HashMap::new() };
     let mut builder = BodyBuilder::new(device);
     let mut posed = HashMap::new();
 
@@ -94,6 +101,7 @@ fn copies(place: Mat4, instances: &Instances) -> Vec<Mat4> {
 /// The materials that have been needed so far.
 struct Palette<'a> {
     source: &'a Model<'a>,
+    vehicle: Option<&'a VehicleMaterials>,
     painter: Painter<'a>,
     paints: HashMap<Option<usize>, Paint>,
 }
@@ -114,7 +122,9 @@ impl Palette<'_> {
             Entry::Vacant(entry) => {
                 let plain = Material::default();
                 let material = material.map_or(&plain, |index| &self.source.materials()[index]);
-                entry.insert(self.painter.paint(material)?).clone()
+                let adapted = self.vehicle.map(|vehicle| vehicle.adapt(material));
+                let (material, roles) = adapted.as_ref().map_or((material, 0), |(material, roles)| (material, *roles));
+                entry.insert(self.painter.paint(material, roles)?).clone()
             }
         })
     }

@@ -9,7 +9,7 @@ use marquetry_pixels::Image;
 
 use super::{
     Sprite, SpriteError,
-    page_texels::{Fetch, PageData},
+    page_data::{Fetch, PageData},
     pages::Pages,
     pipeline,
     shapes::{Shape, Shapes},
@@ -71,7 +71,7 @@ impl SpriteAtlas {
         mut image: impl FnMut(&str) -> Option<&'a Image>,
     ) -> Result<Self, SpriteError> {
         let mut manifest = checked(manifest)?;
-        manifest.pages.iter_mut().for_each(|page| page.encodings.clear());
+        manifest.pages.iter_mut().for_each(|page| (page.encodings, page.alternatives) = Default::default());
         Self::load(device, queue, manifest, &mut |file| {
             image(file).map(PageData::Pixels).ok_or_else(|| unreadable(file)(io::ErrorKind::NotFound.into()))
         })

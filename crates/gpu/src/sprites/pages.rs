@@ -1,12 +1,13 @@
 //! Uploads an atlas's pages, as a texture array for each map. Texels go up as they are stored.
 
 use marquetry_atlas::{Alpha, Atlas, Page};
-use marquetry_pixels::{BlockFormat, Content, Image};
+use marquetry_pixels::{Content, Image};
 use wgpu::TextureFormat;
 
 use super::{
     SpriteError,
-    page_texels::{Fetch, PageTexels},
+    page_data::Fetch,
+    page_formats::{chosen_encoding, sampled_blocks},
     stack::Stack,
 };
 
@@ -32,26 +33,29 @@ impl Pages {
         fetch: Fetch,
     ) -> Result<Self, SpriteError> {
         let mips = atlas.pages.iter().map(|page| halvings(page).min(page.mips.into())).min().unwrap_or(0);
+        let pages = chosen_encoding(&atlas.pages, mips, device.features());
+        let blocks_of = |map: &str| sampled_blocks(&pages, map, mips, device.features());
         // A page begins on a whole block of every level.
-        let formats =
-            atlas.pages.iter().flat_map(|page| page.encodings.values()).filter_map(|name| BlockFormat::from_name(name));
-        let block_side = formats.map(BlockFormat::block_side).max().unwrap_or(1);
-        let stack = Stack::plan(&atlas.pages, block_side << mips, &device.limits())?;
+        let sides = [Page::COLOR, "normal", "emission"].map(|map| blocks_of(map).map_or(1, |(it, _)| it.block_side()));
+        let common = (1..).find(|common: &u32| sides.iter().all(|&side| common.is_multiple_of(side))).unwrap_or(1);
+        let stack = Stack::plan(&pages, common << mips, &device.limits())?;
         let mut upload_map = |map: &str, content: Content| {
             let is_premultiplied = atlas.alpha == Alpha::Premultiplied && content == Content::Color;
-            let blocks = sampled_blocks(&atlas.pages, map, mips, device.features());
+            let blocks = blocks_of(map);
             // A map that no page has takes no memory. Where only some have it, the others' texels stay clear.
             let mut texture = None;
-            for (page, &origin) in atlas.pages.iter().zip(&stack.origins) {
+            for (page, &origin) in pages.iter().zip(&stack.origins) {
                 let Some(file) = page.images.get(map) else { continue };
-                let texels = PageTexels::read(file, fetch(file)?, page.size)?;
+                let texels = fetch(file)?.into_texels(file, page.size)?;
+                let undecodable = |cause| SpriteError::Decode { file: file.clone(), cause };
                 let format = blocks.map_or(PLAIN, |(_, format)| format);
                 let texture = texture.get_or_insert_with(|| create(device, stack.size, mips, format));
                 let upload = |(level, bytes): (u32, &[u8])| write(queue, texture, level, origin, page.size, bytes);
                 if let Some((stated, _)) = blocks {
-                    (0..).zip(texels.into_blocks(file, stated, mips)?.iter().map(Vec::as_slice)).for_each(upload);
+                    let levels = texels.into_blocks(stated, mips).map_err(undecodable)?;
+                    (0..).zip(levels.iter().map(Vec::as_slice)).for_each(upload);
                 } else {
-                    let levels = texels.into_pixels(mips, content, is_premultiplied);
+                    let levels = texels.into_pixels(mips, content, is_premultiplied).map_err(undecodable)?;
                     (0..).zip(levels.iter().map(Image::bytes)).for_each(upload);
                 }
             }
@@ -80,32 +84,6 @@ impl Pages {
 /// How often the page's sides can be halved with nothing left over.
 fn halvings(page: &Page) -> u32 {
     (page.size[0] | page.size[1]).trailing_zeros().min(MAX_MIPS)
-}
-
-/// The block format that all pages store the map in, if the device can sample it.
-fn sampled_blocks(
-    pages: &[Page],
-    map: &str,
-    mips: u32,
-    features: wgpu::Features,
-) -> Option<(BlockFormat, TextureFormat)> {
-    let name = pages.first()?.encodings.get(map)?;
-    let blocks = BlockFormat::from_name(name)?;
-    let format = match blocks {
-        BlockFormat::Bc1 => TextureFormat::Bc1RgbaUnorm,
-        BlockFormat::Bc3 => TextureFormat::Bc3RgbaUnorm,
-        BlockFormat::Bc5 => TextureFormat::Bc5RgUnorm,
-        BlockFormat::Bc7 => TextureFormat::Bc7RgbaUnorm,
-        BlockFormat::Etc2Rgba => TextureFormat::Etc2Rgba8Unorm,
-        BlockFormat::EacRg => TextureFormat::EacRg11Unorm,
-        _ => return None,
-    };
-    let fits = |page: &Page| {
-        page.images.contains_key(map)
-            && page.encodings.get(map) == Some(name)
-            && page.size.iter().all(|side| side.is_multiple_of(blocks.block_side() << mips))
-    };
-    (features.contains(format.required_features()) && pages.iter().all(fits)).then_some((blocks, format))
 }
 
 /// Something to bind in place of a texture that is never read.

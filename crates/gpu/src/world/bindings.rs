@@ -48,8 +48,8 @@ impl Group {
                 (ShaderStages::VERTEX_FRAGMENT, vec![UNIFORM, UNIFORM, UNIFORM, map, sampler])
             }
             Self::Placement => (ShaderStages::VERTEX, vec![UNIFORM]),
-            Self::Members => (ShaderStages::VERTEX, vec![UNIFORM, READ, READ]),
-            Self::Culling => (ShaderStages::COMPUTE, vec![UNIFORM, READ, WRITE, WRITE, WRITE]),
+            Self::Members => (ShaderStages::VERTEX, vec![UNIFORM, READ, READ, READ]),
+            Self::Culling => (ShaderStages::COMPUTE, vec![UNIFORM, READ, WRITE, READ, WRITE, WRITE]),
             Self::Part => (ShaderStages::VERTEX, vec![buffer_of(BufferBindingType::Uniform, true), READ]),
             Self::Material => {
                 let image = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);

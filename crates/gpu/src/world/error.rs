@@ -23,7 +23,9 @@ pub enum WorldError {
         limit: u64,
     },
     /// A crowd's buffer lacks a usage, or holds no instance.
-    #[error("a crowd's buffer needs room for an instance and the usage STORAGE, with COPY_DST if the CPU writes it")]
+    #[error(
+        "a crowd's buffer needs room for an instance, or for a detail of each, and the usage STORAGE, with COPY_DST if the CPU writes it"
+    )]
     UnfitBuffer,
     /// The target does not suit the device.
     #[error(transparent)]

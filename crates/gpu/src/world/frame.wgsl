@@ -9,6 +9,15 @@ struct Placed {
     axes: mat3x3f,
     origin: vec3f,
     tint: vec4f,
+    lamps: u32,
+}
+
+const BRAKE_LAMP = vec3(1.0, 0.012, 0.008);
+const INDICATOR = vec3(1.0, 0.42, 0.01);
+
+// Whether the indicator on this side is lit. A vehicle faces +Z, so +X is on its left.
+fn indicates(lamps: u32, x: f32) -> bool {
+    return (lamps & select(RIGHT, LEFT, x > 0.0)) != 0u;
 }
 
 fn to_clip(position: vec3f) -> vec4f {

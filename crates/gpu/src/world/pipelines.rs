@@ -42,7 +42,13 @@ impl Program {
 
 /// The declarations of [`Group::Frame`].
 pub(crate) fn frame_shader() -> String {
-    format!("const VIEWS = {VIEWS}u;\n{}{}{}", Light::WGSL, View::WGSL, include_str!("frame.wgsl"))
+    format!(
+        "const VIEWS = {VIEWS}u;\n{}{}{}{}",
+        crate::crowd::lamp_constants(),
+        Light::WGSL,
+        View::WGSL,
+        include_str!("frame.wgsl")
+    )
 }
 
 /// What a material and its primitive ask of a pipeline.

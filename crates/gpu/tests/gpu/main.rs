@@ -13,6 +13,7 @@ mod sprites_live;
 mod sprites_loading;
 mod sprites_textures;
 mod studio;
+mod vehicles;
 
 use std::sync::LazyLock;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use marquetry_compiler::{BakeSettings, bake};
+use marquetry_compiler::{BakeSettings, ModelTexture, bake};
 use marquetry_gpu::{Model, Orbit};
 use marquetry_pixels::{Image, PngKind, encode_png};
 use wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -81,6 +81,23 @@ fn check_folder(folder: &Path) {
 #[test]
 fn the_baked_samples_draw_like_their_originals() {
     check_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/models"));
+}
+
+#[test]
+fn a_model_with_meshopt_instances_and_basis_images_draws_like_its_original() {
+    let scratch = tempfile::tempdir().unwrap();
+    let car = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/models/car.glb");
+    let (output, mut settings) = (scratch.path().join("car.glb"), BakeSettings::default());
+    (settings.compress, settings.texture) = (true, Some(ModelTexture::Uastc));
+    bake(&car, &output, &settings, &()).unwrap();
+    let sources = [car, output].map(|file| marquetry_gltf::Model::open(file).unwrap());
+    assert!(sources[1].textures()[0].basis_image.is_some());
+    assert!(sources[1].nodes().iter().any(|node| node.instances.is_some()));
+    let models = sources.map(|source| Model::new(&GPU.device, &GPU.queue, &source).unwrap());
+    let mut studio = Studio::with_format(Rgba8UnormSrgb, SIDE);
+    let [original, baked] =
+        models.each_ref().map(|model| pictures(&mut studio, model, Orbit::framing(models[0].bounds())));
+    assert!(psnr(&original, &baked) >= LEAST_PSNR, "{} dB", psnr(&original, &baked));
 }
 
 #[test]

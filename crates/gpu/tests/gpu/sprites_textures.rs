@@ -19,7 +19,7 @@ fn lit_atlas(texture: Texture, mips: u8) -> TempDir {
         fs::write(folder.path().join(format!("{name}.png")), encode_png(image, PngKind::Plain).unwrap()).unwrap();
     }
     let mut settings: Settings = settings(Mode::Rect);
-    (settings.textures.texture, settings.textures.mips) = (texture, mips);
+    (settings.textures.texture, settings.textures.mips) = (vec![texture], mips);
     settings.pages.max_size = Some(marquetry_layout::Size::new(112, 112));
     settings.import.layers.map = vec!["normal=_n".parse().unwrap()];
     marquetry_compiler::pack(&[folder.path()], folder.path().join("out/atlas.json"), &settings, &()).unwrap();
@@ -38,7 +38,16 @@ fn scene(atlas: &SpriteAtlas) -> SpriteList<'_> {
 #[test]
 fn blocks_draw_as_their_decoded_pixels_do() {
     let mut easel = Easel::new(PLAIN);
-    for (texture, mips) in [(Texture::Bc1, 0), (Texture::Bc3, 0), (Texture::Bc7, 2), (Texture::Etc2, 1)] {
+    for (texture, mips) in [
+        (Texture::Bc1, 0),
+        (Texture::Bc3, 0),
+        (Texture::Bc7, 2),
+        (Texture::Etc2, 1),
+        (Texture::Astc4x4, 0),
+        (Texture::Astc6x6, 1),
+        (Texture::Astc8x8, 0),
+        (Texture::Uastc, 1),
+    ] {
         let folder = lit_atlas(texture, mips);
         let read = |file: &str| fs::read(folder.path().join("out").join(file));
         let stored = Atlas::from_json(&read("atlas.json").unwrap()).unwrap();
@@ -50,15 +59,26 @@ fn blocks_draw_as_their_decoded_pixels_do() {
 
         let feature = match texture {
             Texture::Etc2 => wgpu::Features::TEXTURE_COMPRESSION_ETC2,
+            Texture::Astc4x4 | Texture::Astc6x6 | Texture::Astc8x8 => wgpu::Features::TEXTURE_COMPRESSION_ASTC,
             _ => wgpu::Features::TEXTURE_COMPRESSION_BC,
         };
         let is_smaller = 4 * blocks.texture_bytes() <= decoded.texture_bytes();
         assert_eq!(is_smaller, GPU.device.features().contains(feature), "{texture:?}");
         let [found, wanted] = [&blocks, &decoded].map(|atlas| easel.draw([140, 70], &scene(atlas)));
-        assert_shows(&found, 4.0, &format!("{texture:?}"), |at| {
+        // Transcoding to BC7 rounds each block again.
+        assert_shows(&found, if texture == Texture::Uastc { 8.0 } else { 4.0 }, &format!("{texture:?}"), |at| {
             Some(Vec4::from(wanted.pixel(at.x as u32, at.y as u32).map(f32::from)) / 255.0)
         });
     }
+}
+
+/// `scripts/test` runs it on Chromium's software adapter, as the usual one has only BC.
+#[test]
+#[ignore = "needs an adapter with ETC2 and ASTC"]
+fn the_formats_of_phones_are_sampled_as_they_decode() {
+    let formats = wgpu::Features::TEXTURE_COMPRESSION_ETC2 | wgpu::Features::TEXTURE_COMPRESSION_ASTC;
+    assert!(GPU.device.features().contains(formats), "{} lacks them", GPU.describe());
+    blocks_draw_as_their_decoded_pixels_do();
 }
 
 #[test]
@@ -67,7 +87,8 @@ fn a_small_sprite_is_drawn_from_its_mip_levels() {
     let mut easel = Easel::new(PLAIN);
     for (texture, premultiply) in [(Texture::Png, false), (Texture::Png, true), (Texture::Bc7, false)] {
         let mut settings = settings(Mode::Rect);
-        (settings.textures.texture, settings.textures.mips, settings.paint.premultiply) = (texture, 3, premultiply);
+        (settings.textures.texture, settings.textures.mips, settings.paint.premultiply) =
+            (vec![texture], 3, premultiply);
         let atlas = packed(std::slice::from_ref(&checks), &settings);
         let mut list = SpriteList::new(SpriteCamera::new([16, 16]));
         list.push(atlas.sprite("0").unwrap().scaled([0.25; 2]).at([0.2, 0.2]));
@@ -77,6 +98,28 @@ fn a_small_sprite_is_drawn_from_its_mip_levels() {
             (at.min_element() > 1.0 && at.max_element() < 15.0).then_some(grey)
         });
     }
+}
+
+#[test]
+fn of_several_encodings_only_the_one_that_suits_the_device_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.png"), encode_png(&variant(0), PngKind::Plain).unwrap()).unwrap();
+    let mut settings = settings(Mode::Dice);
+    settings.textures.texture = vec![Texture::Png, Texture::Bc3];
+    marquetry_compiler::pack(&[folder.path()], folder.path().join("out/atlas.json"), &settings, &()).unwrap();
+    let manifest = Atlas::from_json(&fs::read(folder.path().join("out/atlas.json")).unwrap()).unwrap();
+    let mut read = Vec::new();
+    let atlas = SpriteAtlas::from_files(&GPU.device, &GPU.queue, &manifest, |file| {
+        fs::read(folder.path().join("out").join(read.push_mut(file.to_owned())))
+    });
+    let has_bc = GPU.device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
+    assert_eq!(read, [if has_bc { "atlas-0.bc3.ktx2" } else { "atlas-0.png" }]);
+
+    let (atlas, source) = (atlas.unwrap(), variant(0));
+    let mut list = SpriteList::new(SpriteCamera::new([90, 70]));
+    list.push(atlas.sprite("a").unwrap());
+    let drawn = Easel::new(PLAIN).draw([90, 70], &list);
+    assert!(drawn.pixels().iter().zip(source.pixels()).all(|(drawn, source)| drawn[3].abs_diff(source[3]) <= 20));
 }
 
 #[test]
