@@ -7,6 +7,7 @@ mod animate;
 mod app;
 mod document;
 mod graphics;
+mod looks;
 mod model;
 mod pack;
 mod settings;
@@ -29,7 +30,7 @@ use graphics::Graphics;
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// A folder of sprites, an Aseprite file, a model, an atlas or a project
+    /// A folder of sprites, an Aseprite or Photoshop file, a model, an atlas or a project
     #[arg(value_name = "FILE or FOLDER")]
     path: Option<PathBuf>,
 }

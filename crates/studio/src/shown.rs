@@ -4,7 +4,7 @@ use std::{collections::HashMap, mem};
 
 use eframe::egui::{Rect, Vec2, pos2, vec2};
 use marquetry_atlas::{self as atlas, Atlas};
-use marquetry_compiler::{AtlasPreview, Note, Preview};
+use marquetry_compiler::{AtlasPreview, KitPreview, Note, Preview};
 use marquetry_gpu::sprites::{Sprite, SpriteAtlas};
 
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 pub(crate) enum ShownPreview {
     Atlas(Box<ShownAtlas>),
     Model(Box<ShownModel>),
+    Kit(Box<KitPreview>),
 }
 
 pub(crate) struct ShownAtlas {
@@ -33,6 +34,7 @@ impl ShownPreview {
         match preview {
             Preview::Atlas(preview) => Ok(Self::Atlas(Box::new(ShownAtlas::new(*preview, uploader)?))),
             Preview::Model(preview) => Ok(Self::Model(Box::new(ShownModel::new(*preview, uploader)?))),
+            Preview::Kit(preview) => Ok(Self::Kit(preview)),
             _ => Err("this kind of job cannot be shown; update the studio".into()),
         }
     }
@@ -41,6 +43,7 @@ impl ShownPreview {
         match self {
             Self::Atlas(shown) => &shown.preview.summary.notes,
             Self::Model(shown) => &shown.summary.notes,
+            Self::Kit(kit) => &kit.summary.notes,
         }
     }
 }
@@ -49,7 +52,7 @@ impl ShownAtlas {
     fn new(mut preview: AtlasPreview, uploader: &Uploader) -> Result<Self, Failure> {
         let (images, atlas) = (mem::take(&mut preview.images), &preview.atlas);
         let sprites = SpriteAtlas::from_images(&uploader.device, &uploader.queue, atlas, |file| images.get(file))?;
-        let page_images = PageImages::new(atlas, &images, uploader)?;
+        let page_images = PageImages::new(&preview, &images, uploader)?;
         let indices: HashMap<_, _> = atlas.sprites.iter().map(|sprite| sprite.name.clone()).zip(0..).collect();
         let mut appearances = vec![None; atlas.sprites.len()];
         for (clip, animation) in atlas.animations.iter().enumerate() {

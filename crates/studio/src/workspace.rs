@@ -12,7 +12,8 @@ use crate::{
     animate::AnimateView,
     document::{Document, Subject},
     graphics::{Graphics, Uploader},
-    model::ModelView,
+    looks::LooksView,
+    model::{KitView, ModelView},
     pack::PackView,
     settings::{InputKind, SettingsPanel},
     shown::ShownPreview,
@@ -69,6 +70,7 @@ impl Source {
 pub(crate) enum Tab {
     Pack,
     Animate,
+    Looks,
 }
 
 pub(crate) struct Workspace {
@@ -93,7 +95,9 @@ pub(crate) struct Workspace {
     settings: SettingsPanel,
     pub(crate) pack: PackView,
     pub(crate) animate: AnimateView,
+    pub(crate) looks: LooksView,
     model: ModelView,
+    kit: KitView,
 }
 
 impl Workspace {
@@ -114,7 +118,9 @@ impl Workspace {
             settings: SettingsPanel::default(),
             pack: PackView::new(context),
             animate: AnimateView::default(),
+            looks: LooksView::new(context),
             model: ModelView::default(),
+            kit: KitView::default(),
         };
         workspace.rebuild();
         workspace
@@ -180,6 +186,10 @@ impl Workspace {
         if self.shown.is_none() {
             (self.pack, self.animate, self.model) =
                 (PackView::new(&self.uploader.context), Default::default(), Default::default());
+            self.kit = KitView::default();
+        }
+        if let ShownPreview::Kit(kit) = &shown {
+            self.kit.refresh(kit, self.opened.take().as_deref());
         }
         if let ShownPreview::Atlas(shown) = &shown {
             if let Some(document) = self.source.document() {
@@ -187,17 +197,30 @@ impl Workspace {
             }
             self.pack.refresh(self.job.as_ref().map(|(job, _)| job), shown);
             self.animate.refresh();
+            self.looks.refresh(&shown.preview.summary.looks);
             // One who opens a file of several frames has come for those.
-            if let Some(sprite) = self.opened.take().and_then(|file| shown.preview.first_frame_of(&file)) {
+            let first_frame = self.opened.take().and_then(|file| shown.preview.first_frame_of(&file));
+            if let Some(sprite) = first_frame.filter(|_| !shown.atlas().animations.is_empty()) {
                 self.animate.go_to(sprite, shown);
                 self.tab = Tab::Animate;
             }
         }
         (self.shown, self.error) = (Some(shown), None);
+        if self.tab == Tab::Looks && !self.has_looks() {
+            self.tab = Tab::Pack;
+        }
+    }
+
+    /// Whether any source has layers to pick from.
+    pub(crate) fn has_looks(&self) -> bool {
+        matches!(&self.shown, Some(ShownPreview::Atlas(shown)) if !shown.preview.summary.looks.is_empty())
     }
 
     /// The sprite that is chosen in one tab is the one that the other opens on.
     pub(crate) fn switch_to(&mut self, tab: Tab) {
+        if tab == Tab::Looks && !self.has_looks() {
+            return;
+        }
         if let (Some(ShownPreview::Atlas(shown)), true) = (&self.shown, tab != self.tab) {
             match (tab, self.pack.lead(), self.animate.sprite(shown)) {
                 (Tab::Animate, Some(sprite), _) => self.animate.go_to(sprite, shown),
@@ -232,16 +255,23 @@ impl Workspace {
     /// Whether anything is still being worked out.
     #[cfg(test)]
     pub(crate) fn is_busy(&self) -> bool {
-        self.builder.running_task().is_some() || self.tab == Tab::Pack && self.pack.modes.is_busy()
+        self.builder.running_task().is_some()
+            || self.tab == Tab::Pack && self.pack.modes.is_busy()
+            || self.tab == Tab::Looks && self.looks.is_busy()
     }
 
     /// Returns the kind of inputs that the user wants to pick.
     pub(crate) fn show(&mut self, ui: &mut Ui, graphics: &mut Graphics) -> Option<InputKind> {
         let mut document = self.source.document();
-        let is_animating = self.tab == Tab::Animate && matches!(self.shown, Some(ShownPreview::Atlas(_)));
-        let wanted = document.as_deref_mut().filter(|_| !is_animating).and_then(|it| self.settings.show(ui, it));
+        let tab = if matches!(self.shown, Some(ShownPreview::Atlas(_))) { self.tab } else { Tab::Pack };
+        let wanted = document.as_deref_mut().filter(|_| tab == Tab::Pack).and_then(|it| self.settings.show(ui, it));
         match &self.shown {
-            Some(ShownPreview::Atlas(shown)) if is_animating => self.animate.show(ui, graphics, shown, document),
+            Some(ShownPreview::Atlas(shown)) if tab == Tab::Animate => self.animate.show(ui, graphics, shown, document),
+            Some(ShownPreview::Atlas(shown)) if tab == Tab::Looks => {
+                if let Some(document) = document {
+                    self.looks.show(ui, graphics, &shown.preview.summary.looks, document);
+                }
+            }
             Some(ShownPreview::Atlas(shown)) => {
                 let actions = self.pack.show(ui, graphics, shown, document.as_deref_mut());
                 if let Some(document) = document {
@@ -257,6 +287,7 @@ impl Workspace {
                 }
             }
             Some(ShownPreview::Model(shown)) => self.model.show(ui, graphics, shown),
+            Some(ShownPreview::Kit(kit)) => self.kit.show(ui, graphics, kit),
             None => {
                 let text =
                     if self.builder.running_task().is_some() { "Working…" } else { "There is nothing to show yet." };

@@ -89,10 +89,15 @@ impl Studio {
         else {
             return;
         };
-        let current = workspace.tab;
+        let (current, looks) = (
+            workspace.tab,
+            workspace.has_looks().then_some((Tab::Looks, "Looks", "Pick layers, and see them together")),
+        );
         ui.spacing_mut().item_spacing.x = 4.0;
         for (tab, name, help) in
             [(Tab::Pack, "Pack", "The pages and the settings"), (Tab::Animate, "Animate", "Clips and their markup")]
+                .into_iter()
+                .chain(looks)
         {
             let button = ui.add_sized([90.0, 28.0], Button::selectable(tab == current, RichText::new(name).size(14.0)));
             self.offer(button, Command::Show(tab), help);

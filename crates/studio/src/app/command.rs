@@ -26,7 +26,7 @@ pub(super) enum Command {
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Shortcuts with Shift come first, since the same shortcut without Shift would match too.
-const SHORTCUTS: [(Modifiers, Key, Command); 11] = [
+const SHORTCUTS: [(Modifiers, Key, Command); 12] = [
     (SHIFTED, Key::O, Command::PickFolder),
     (SHIFTED, Key::Z, Command::Redo),
     (Modifiers::COMMAND, Key::O, Command::PickFile),
@@ -37,6 +37,7 @@ const SHORTCUTS: [(Modifiers, Key, Command); 11] = [
     (Modifiers::COMMAND, Key::Q, Command::Quit),
     (Modifiers::COMMAND, Key::Num1, Command::Show(Tab::Pack)),
     (Modifiers::COMMAND, Key::Num2, Command::Show(Tab::Animate)),
+    (Modifiers::COMMAND, Key::Num3, Command::Show(Tab::Looks)),
     (Modifiers::NONE, Key::F5, Command::Rebuild),
 ];
 

@@ -143,6 +143,10 @@ fn figures(shown: &ShownPreview) -> Vec<String> {
             let cost = shown.summary.after;
             vec![count(cost.draws, "draw call"), count(cost.triangles, "triangle"), bytes(cost.bytes)]
         }
+        ShownPreview::Kit(kit) => {
+            let (models, cost) = (count(kit.summary.models.len(), "model"), kit.summary.after);
+            vec![models, count(cost.draws, "draw call"), count(cost.images, "image"), bytes(cost.bytes)]
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ui::{icons, theme, widgets};
 
 const KINDS: [(&str, &str); 4] = [
     ("A folder of sprites", "is packed, and repacked as you paint."),
-    ("An Aseprite file", "is ready to play, and to mark up."),
+    ("An Aseprite or Photoshop file", "is ready to play or to dress, and to mark up."),
     ("A glTF or VRM model", "is baked, and shown beside the original."),
     ("A project or an atlas", "opens, even TexturePacker's or libGDX's."),
 ];

@@ -1,11 +1,13 @@
 //! A model before and after baking, under one camera.
 
+mod kit;
 mod report;
 mod shown;
 
 use eframe::egui::{
     Align2, CentralPanel, FontId, Panel, PointerButton, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
+pub(crate) use kit::KitView;
 use marquetry_gpu::Orbit;
 pub(crate) use shown::ShownModel;
 
@@ -56,7 +58,9 @@ impl ModelView {
             orbit.zoom(ui.input(|input| input.smooth_scroll_delta().y / NOTCH + 4.0 * input.zoom_delta().log2()));
         }
 
-        let (left, right) = canvas.rect.split_left_right_at_fraction(0.5);
+        // Both views get the same whole width, so that equal models give equal pictures.
+        let left = canvas.rect.with_max_x(canvas.rect.left() + (canvas.rect.width() / 2.0).floor());
+        let right = left.translate(vec2(left.width(), 0.0));
         let summary = &shown.summary;
         for (name, half, model, cost, color) in [
             ("Original", left, &shown.original, summary.before, theme::TEXT),

@@ -4,7 +4,7 @@ use eframe::egui::{
     Align, Color32, Context, Grid, Id, Layout, Modal, Response, RichText, Role, Sense, TextureHandle, Ui, Vec2,
     WidgetInfo,
 };
-use marquetry_compiler::{BakedMaterial, ModelCost};
+use marquetry_compiler::{BakedMaterial, ModelCost, list_names};
 
 use super::{ShownModel, shown::Picture};
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
 const ATLAS_SIDE: f32 = 156.0;
 const THUMBNAIL_SIDE: f32 = 48.0;
 const MAX_MERGED_NAMES: usize = 12;
+const MAX_NODE_NAMES: usize = 100;
 
 pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarged: &mut Option<usize>) {
     costs(ui, shown.summary.before, shown.summary.after);
@@ -29,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarge
             let mut thumbnail = |ui: &mut Ui, (slot, image, picture): (&str, usize, &Picture), side: f32| {
                 let thumbnail = texture(ui, graphics, &picture.small, Vec2::splat(side));
                 thumbnail
-                    .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{slot} of {}", material.name)));
+                    .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{slot} of {}", material.label)));
                 if thumbnail.on_hover_text(format!("{slot}, {}", text::size(picture.size))).clicked() {
                     *enlarged = Some(image);
                 }
@@ -44,9 +45,13 @@ pub(super) fn show(ui: &mut Ui, graphics: &Graphics, shown: &ShownModel, enlarge
             });
         });
     }
-    if !shown.summary.emptied_nodes.is_empty() {
-        widgets::section(ui, "Nodes left without a mesh", |_| ());
-        ui.label(shown.summary.emptied_nodes.join(", "));
+    let nodes = [
+        ("Bones of the skinned parts", &shown.summary.bones),
+        ("Nodes left without a mesh", &shown.summary.emptied_nodes),
+    ];
+    for (title, names) in nodes.into_iter().filter(|(_, names)| !names.is_empty()) {
+        widgets::section(ui, title, |_| ());
+        ui.label(list_names(names, MAX_NODE_NAMES));
     }
 }
 
@@ -72,13 +77,11 @@ fn costs(ui: &mut Ui, before: ModelCost, after: ModelCost) {
 }
 
 fn describe(ui: &mut Ui, material: &BakedMaterial) {
-    ui.label(RichText::new(&material.name).color(theme::BRIGHT).size(14.0));
+    ui.label(RichText::new(&material.label).color(theme::BRIGHT).size(14.0));
     let textures = material.atlas.map_or("no atlas".into(), |size| format!("an atlas of {}", text::size(size)));
     ui.weak(format!("{}, {textures}", text::count(material.draws, "draw call")));
     if material.merged.len() > 1 {
-        let more = if material.merged.len() > MAX_MERGED_NAMES { " …" } else { "" };
-        let names: Vec<&str> = material.merged.iter().take(MAX_MERGED_NAMES).map(String::as_str).collect();
-        ui.label(format!("Stands for {}{more}", names.join(", ")));
+        ui.label(format!("Stands for {}", list_names(&material.merged, MAX_MERGED_NAMES)));
     }
     if let Some(why) = &material.why {
         ui.label(RichText::new(format!("Stays apart: {}", naming_controls(why))).color(theme::ACCENT));

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, f32::consts::PI};
 
 use eframe::egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
-use marquetry_compiler::{BakeSummary, ModelPreview, Note, NoteKind};
+use marquetry_compiler::{BakeSummary, BakedMaterial, ModelPreview, Note, NoteKind};
 use marquetry_gltf::{self as gltf, VrmVersion};
 use marquetry_gpu::Model;
 use marquetry_pixels::{Content, Image};
@@ -31,17 +31,25 @@ pub(super) struct Picture {
 
 impl ShownModel {
     pub(crate) fn new(
-        ModelPreview { source, glb, mut summary, .. }: ModelPreview,
+        ModelPreview { source, glb, summary, .. }: ModelPreview,
         uploader: &Uploader,
     ) -> Result<Self, Failure> {
-        let result = gltf::Model::from_slice(&glb)?;
-        let (original, baked) = (upload(&source, uploader)?, upload(&result, uploader)?);
+        Self::of(&source, &gltf::Model::from_slice(&glb)?, summary, uploader)
+    }
+
+    pub(super) fn of(
+        source: &gltf::Model,
+        result: &gltf::Model,
+        mut summary: BakeSummary,
+        uploader: &Uploader,
+    ) -> Result<Self, Failure> {
+        let (original, baked) = (upload(source, uploader)?, upload(result, uploader)?);
         summary.notes.extend(original.warnings().iter().map(|warning| Note::new(NoteKind::Model, warning)));
-        let slots: Vec<_> = summary.materials.iter().map(|material| slots(&result, &material.name)).collect();
+        let slots: Vec<_> = summary.materials.iter().map(|material| slots(result, material)).collect();
         let mut pictures = BTreeMap::new();
         for &(_, image) in slots.iter().flatten() {
             if !pictures.contains_key(&image) {
-                pictures.extend(Picture::of(&result, image, uploader).map(|picture| (image, picture)));
+                pictures.extend(Picture::of(result, image, uploader).map(|picture| (image, picture)));
             }
         }
         Ok(Self { summary, original, baked, slots, pictures })
@@ -57,10 +65,13 @@ fn upload(source: &gltf::Model, uploader: &Uploader) -> Result<Model, Failure> {
     Ok(model)
 }
 
-/// None for a material that its name does not tell from the others. One with an atlas is always named.
-fn slots(model: &gltf::Model, name: &str) -> Vec<(&'static str, usize)> {
-    let named: Vec<_> = model.materials().iter().filter(|material| material.name.as_deref() == Some(name)).collect();
-    let [material] = named[..] else { return Vec::new() };
+/// None for a material of a kit that its name does not tell from the others in its model.
+fn slots(model: &gltf::Model, baked: &BakedMaterial) -> Vec<(&'static str, usize)> {
+    let found: Vec<_> = match baked.index {
+        Some(index) => model.materials().get(index).into_iter().collect(),
+        None => model.materials().iter().filter(|material| material.name.as_ref() == Some(&baked.name)).collect(),
+    };
+    let [material] = found[..] else { return Vec::new() };
     let slots = [
         ("Colour", &material.base_color_texture),
         ("Normals", &material.normal_texture),

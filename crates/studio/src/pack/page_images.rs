@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 use marquetry_atlas::{self as atlas, Alpha, Atlas, Page, Piece, Sprite};
+use marquetry_compiler::AtlasPreview;
 use marquetry_gpu::sprites::{SpriteAtlas, SpriteError};
 use marquetry_pixels::Image;
 
@@ -19,14 +20,15 @@ pub(crate) struct PageImages {
     /// Where each page lies in the picture of all pages.
     pub(super) rects: Vec<Rect>,
     pub(super) gap: f32,
-    /// Each map, starting with the colour, as an atlas whose sprites are the pages.
+    /// Each map, starting with the colour, and then each alternative encoding of the colour, as an atlas whose sprites are
+    /// the pages.
     pub(super) maps: Vec<(String, SpriteAtlas)>,
     pub(super) footprints: Footprints,
 }
 
 impl PageImages {
     pub(crate) fn new(
-        atlas: &Atlas,
+        AtlasPreview { atlas, summary, .. }: &AtlasPreview,
         images: &BTreeMap<String, Image>,
         uploader: &Uploader,
     ) -> Result<Self, SpriteError> {
@@ -40,7 +42,13 @@ impl PageImages {
 
         let mut names: Vec<&String> = atlas.pages.iter().take(1).flat_map(|page| page.images.keys()).collect();
         names.sort_by_key(|name| *name != Page::COLOR);
-        let maps = names.into_iter().map(|map| Ok((map.clone(), as_sprites(atlas, map, images, uploader)?)));
+        let maps = names.into_iter().map(|map| (map.clone(), map.as_str(), 0));
+        let alternatives =
+            atlas.pages.iter().take(1).flat_map(|page| &page.alternatives).zip(&summary.alternatives).zip(1..);
+        let decoded = alternatives.filter(|((page, _), _)| images.contains_key(&page.images[Page::COLOR]));
+        let maps =
+            maps.chain(decoded.map(|((_, other), encoding)| (format!("as {}", other.texture), Page::COLOR, encoding)));
+        let maps = maps.map(|(label, map, encoding)| Ok((label, as_sprites(atlas, map, encoding, images, uploader)?)));
         Ok(Self {
             maps: maps.collect::<Result<_, SpriteError>>()?,
             footprints: Footprints::new(atlas, &rects),
@@ -57,12 +65,13 @@ impl PageImages {
 fn as_sprites(
     atlas: &Atlas,
     map: &str,
+    encoding: usize,
     images: &BTreeMap<String, Image>,
     uploader: &Uploader,
 ) -> Result<SpriteAtlas, SpriteError> {
     let (mut manifest, mut padded) = (Atlas::default(), BTreeMap::new());
     manifest.alpha = if map == "normal" { Alpha::Straight } else { atlas.alpha };
-    for (index, page) in atlas.pages.iter().enumerate() {
+    for (index, page) in atlas.pages.iter().filter_map(|page| page.in_each_encoding().nth(encoding)).enumerate() {
         let (name, size) = (index.to_string(), page.size.map(|side| side.next_multiple_of(1 << MIPS)));
         let image = padded.entry(name.clone()).or_insert(Image::new(size[0], size[1]));
         if let Some(texels) = page.images.get(map).and_then(|file| images.get(file)) {

@@ -1,4 +1,4 @@
-//! The list of an atlas's inputs.
+//! The list of the inputs of an atlas or a kit.
 
 use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
@@ -18,7 +18,7 @@ pub(super) fn add_buttons(ui: &mut Ui) -> Option<InputKind> {
     widgets::section(ui, "Inputs", |ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 6.0);
         let files = ui.button("Add files…").clicked().then_some(InputKind::Files);
-        let folder = ui.button("Add folder…").on_hover_text("Files that are put into it later are packed too");
+        let folder = ui.button("Add folder…").on_hover_text("Files that are put into it later count too");
         files.or(folder.clicked().then_some(InputKind::Folders))
     })
 }
@@ -37,7 +37,7 @@ pub(super) fn list(ui: &mut Ui, inputs: &[String], own_folder: &str) -> Option<u
             }
         });
         ui.add_space(2.0);
-        ui.label(RichText::new("Drop folders or images here to add them.").small().weak());
+        ui.label(RichText::new("Drop folders or files here to add them.").small().weak());
     });
     removed
 }
@@ -50,8 +50,8 @@ fn row(ui: &mut Ui, input: &str, name: &str, can_remove: bool) -> bool {
         let label = Label::new(RichText::new(text::shorten_start(name, 34)).color(theme::BRIGHT)).truncate();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label).on_hover_text(input));
         remove
-            .on_hover_text("Remove it from the atlas. No file is deleted")
-            .on_disabled_hover_text("An atlas needs an input, so add another first")
+            .on_hover_text("Remove it from the inputs. No file is deleted")
+            .on_disabled_hover_text("There has to be an input, so add another first")
     });
     row.inner.clicked()
 }

@@ -30,7 +30,7 @@ const USUAL_GROUPS: [&str; 4] = ["Pages", "Paint", "Dice mode", "Polygon mode"];
 #[derive(Default)]
 pub(crate) struct SettingsPanel {
     settings: Vec<Setting>,
-    /// Empty for a model.
+    /// Empty for one model.
     inputs: Vec<String>,
     /// The setting that is shown with the inputs, and not in its group.
     exclude: Option<Setting>,
@@ -201,14 +201,11 @@ fn control(ui: &mut Ui, setting: &Setting, name: &str) -> Option<Vec<String>> {
         &SettingValue::Switch(mut is_on) => {
             ui.add(Checkbox::without_text(&mut is_on)).accessible_name(name).changed().then(|| vec![is_on.to_string()])
         }
-        SettingValue::Choice { chosen, choices } => {
+        SettingValue::Choice { chosen, choices, takes_several } => {
             let text = if chosen.is_empty() { hint } else { chosen };
             let list = ComboBox::from_id_salt(name).width(width).height(400.0).selected_text(text).show_ui(ui, |ui| {
-                let offer = |(word, help): &&(String, String)| {
-                    let item = ui.selectable_label(word == chosen, word);
-                    if help.is_empty() { item } else { item.on_hover_text(help) }.clicked()
-                };
-                choices.iter().filter(offer).last().map(|(word, _)| vec![word.clone()])
+                let offer = |choice| ui.horizontal(|ui| choice_item(ui, choice, chosen, *takes_several)).inner;
+                choices.iter().filter_map(offer).last().map(|words| vec![words])
             });
             list.response.accessible_name(name);
             list.inner.flatten()
@@ -234,6 +231,20 @@ fn control(ui: &mut Ui, setting: &Setting, name: &str) -> Option<Vec<String>> {
         }
         _ => None,
     }
+}
+
+/// The new choice, if this word was clicked. The word chooses itself alone, and its box adds it to the others.
+fn choice_item(ui: &mut Ui, (word, help): &(String, String), chosen: &str, takes_several: bool) -> Option<String> {
+    let mut words: Vec<&str> = chosen.split(',').collect();
+    let mut is_chosen = words.contains(&word.as_str());
+    if takes_several && ui.add(Checkbox::without_text(&mut is_chosen)).accessible_name(format!("also {word}")).changed()
+    {
+        words.retain(|other| other != word);
+        words.extend(is_chosen.then_some(word.as_str()));
+        return Some(words.join(",")).filter(|words| !words.is_empty());
+    }
+    let item = ui.selectable_label(is_chosen, word);
+    if help.is_empty() { item } else { item.on_hover_text(help) }.clicked().then(|| word.clone())
 }
 
 /// Returns the item's new text, which is empty if the item was removed.

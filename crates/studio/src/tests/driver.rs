@@ -29,6 +29,8 @@ use crate::{
 
 pub(super) static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
 const TIMEOUT: Duration = Duration::from_secs(180);
+/// More than any of egui's animations takes.
+const ANIMATION_FRAMES: usize = 12;
 
 pub(super) struct Scratch(TempDir);
 
@@ -118,6 +120,8 @@ impl Driver {
         let builder = Harness::builder().with_size([1360.0, 860.0]).with_step_dt(0.02).with_max_steps(2000);
         let mut driver = Self(builder.renderer(uploader).build_ui_state(frame, None));
         driver.settle();
+        // A side panel gains a pixel while its scroll bar slides in, and a quick build is done before that.
+        driver.0.run_steps(ANIMATION_FRAMES);
         driver
     }
 
@@ -162,6 +166,12 @@ impl Driver {
         // Take the last match, since a control comes after any text that names it.
         self.0.get_all_by_label(label).last().unwrap().click();
         self.settle();
+    }
+
+    #[track_caller]
+    pub(super) fn scroll_to(&mut self, label: &str) {
+        self.0.get_all_by_label(label).last().unwrap().scroll_to_me();
+        self.0.run();
     }
 
     #[track_caller]

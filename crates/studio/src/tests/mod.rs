@@ -3,6 +3,8 @@
 mod animate;
 mod driver;
 mod inputs;
+mod kit;
+mod looks;
 mod opening;
 mod pack;
 mod saving;

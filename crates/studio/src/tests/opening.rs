@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use eframe::egui::{Key, Modifiers, vec2};
-use marquetry_compiler::Settings;
+use marquetry_compiler::{Settings, Texture};
 
 use super::driver::{Driver, Scratch, bar};
 
@@ -30,6 +30,36 @@ fn a_built_atlas_plays_but_is_not_edited() {
     driver.press(Modifiers::NONE, Key::H);
     driver.draw([2.0, 2.0], [9.0, 9.0]);
     assert!(driver.says("Frame 3") && !driver.says("hitbox"));
+}
+
+#[test]
+fn a_built_atlas_shows_each_of_its_encodings() {
+    let (scratch, mut settings) = (Scratch::with_art(), Settings::default());
+    settings.textures.texture = vec![Texture::Webp, Texture::Etc1s, Texture::Astc8x8];
+    marquetry_compiler::pack(&[scratch.path("art")], scratch.path("a.marq"), &settings, &()).unwrap();
+    let mut driver = Driver::on(&scratch, "a.marq");
+    let mut pictures = vec![driver.picture("pages")];
+    for label in ["As etc1s", "As astc 8x8"] {
+        driver.click(label);
+        let picture = driver.picture("pages");
+        assert!(
+            !pictures.contains(&picture) && picture.pixels().iter().any(|&[r, _, b, _]| r > 220 && b < 40),
+            "{label}"
+        );
+        pictures.push(picture);
+    }
+}
+
+#[test]
+fn a_word_chooses_one_texture_and_its_box_adds_another() {
+    let scratch = Scratch::with_art();
+    let mut driver = Driver::on(&scratch, "art");
+    for label in ["Textures", "Texture"] {
+        driver.scroll_to(label);
+        driver.click(label);
+    }
+    driver.click("also bc3");
+    assert_eq!(driver.shown().preview.summary.alternatives[0].texture, "bc3");
 }
 
 #[test]

@@ -77,3 +77,23 @@ fn retake_model() {
     scratch.sample("models/cottage.glb", "cottage.glb");
     save(&mut Driver::on(&scratch, "cottage.glb"), "model");
 }
+
+#[test]
+#[ignore = "rewrites a picture of the manual"]
+fn retake_kit() {
+    let scratch = Scratch::new();
+    for model in ["car.glb", "cottage.glb"] {
+        scratch.sample(&format!("models/{model}"), &format!("village/{model}"));
+    }
+    save(&mut Driver::on(&scratch, "village"), "kit");
+}
+
+#[test]
+#[ignore = "rewrites a picture of the manual"]
+fn retake_looks() {
+    let scratch = Scratch::new();
+    scratch.sample("fox.psd", "fox.psd");
+    let mut driver = Driver::on(&scratch, "fox.psd");
+    ["Looks", "shut", "grin", "waving"].into_iter().for_each(|label| driver.click(label));
+    save(&mut driver, "looks");
+}
