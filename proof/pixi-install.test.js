@@ -2,16 +2,19 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { installPackage } from "./support/install.js";
 import { ROOT, SCRATCH } from "./support/pack.js";
 
 const GAME = `
 import { Assets, type Rectangle } from "pixi.js";
-import { AnimatedAtlasSprite, type Atlas } from "marquetry-pixi";
+import { AnimatedAtlasSprite, type Atlas, type AtlasOptions } from "marquetry-pixi";
 
-const atlas = await Assets.load<Atlas>("knight.marq");
+const data: AtlasOptions = { encoding: ["uastc", "png"] };
+const atlas = await Assets.load<Atlas>({ src: "knight.marq", data });
+export const encoding: string | undefined = atlas.encoding;
 const knight = new AnimatedAtlasSprite({ atlas, clip: "run", x: 1 });
 export const boxes: Rectangle[] = knight.boxes("hit");
 // @ts-expect-error
@@ -30,19 +33,13 @@ function run(command, ...args) {
 }
 
 test("The tarball imports, and its types catch mistakes", () => {
-  const installed = join(SCRATCH, "node_modules/marquetry-pixi");
-  mkdirSync(installed, { recursive: true });
-  const tarball = run("npm", "pack", "--silent", join(ROOT, "engines/pixi"));
-  run("tar", "-xzf", tarball, "-C", installed, "--strip-components=1");
-  for (const name of ["fflate", "pixi.js"]) {
-    symlinkSync(join(ROOT, "node_modules", name), join(SCRATCH, "node_modules", name));
-  }
+  installPackage(SCRATCH);
 
   // Pixi looks at the navigator as it loads, and Node 20 has none.
   const list = `globalThis.navigator ??= {}; console.log(...Object.keys(await import("marquetry-pixi")))`;
   assert.equal(
     run(process.execPath, "--input-type=module", "--eval", list),
-    "AnimatedAtlasSprite Atlas AtlasSprite Player",
+    "AnimatedAtlasSprite Atlas AtlasSprite Player loadAtlas",
   );
 
   writeFileSync(join(SCRATCH, "game.mts"), GAME);

@@ -5,6 +5,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
+  COPIES,
   LIT,
   LOW_PAGES,
   MARKUP,
@@ -38,6 +39,8 @@ async function open(t, atlas) {
 const CASES = {
   trimmed: ({ canvas }) => canvas[0] > 0,
   turned: ({ turns }) => turns,
+  mirrored: ({ mirrored }) => mirrored,
+  "stretched one way": ({ canvas, texels }) => canvas[2] > 9 && texels[2] * texels[3] === canvas[3],
   stretched: ({ canvas, texels }) => canvas[2] * canvas[3] > texels[2] * texels[3],
   "a turned mesh": ({ mesh, turns }) => mesh && turns,
   "on a later page": ({ page }) => page > 0,
@@ -63,6 +66,13 @@ for (const { what, art, file, flags, cases } of [
   },
   { what: "polygons", art: SPRITES, file: "a.json", flags: POLYGON, cases: ["a turned mesh"] },
   { what: "diced sprites", art: VARIANTS, file: "a.json", flags: DICE, cases: DICE_CASES },
+  {
+    what: "diced copies",
+    art: COPIES,
+    file: "a.json",
+    flags: ["--mode", "dice"],
+    cases: ["mirrored", "stretched one way"],
+  },
 ]) {
   test(`It draws ${what}`, async (t) => {
     const stage = await open(t, pack(art, file, ...flags));
@@ -198,6 +208,50 @@ test("It plays an Aseprite file's clips, with events, boxes and points", async (
     completed: "knight/attack",
     listenersLeft: 0,
   });
+});
+
+test("A scaled atlas has the sizes, pivots, hits, borders, boxes and points of its sources", async (t) => {
+  // Art of doubled pixels loses nothing at half its size.
+  const doubled = (/** @type {Picture} */ picture) =>
+    Picture.paint([2 * picture.size[0], 2 * picture.size[1]], (x, y) => picture.at(x / 2, y / 2));
+  const art = {
+    pivoted: doubled(source(SPRITES, "pivoted")),
+    panel: doubled(source(SPRITES, "panel")),
+  };
+  const markup = ["--hit-mask", "--pivot", `pivoted=${PIVOT}px`, "--borders", "panel=6,10,14,8"];
+  const scales = ["--scales", "0.5,2", "--scale-filter", "nearest"];
+  const atlas = pack(art, "a.json", ...markup, ...scales);
+  const knight = pack(join(ROOT, "examples/knight.aseprite"), "a.json", ...scales);
+  const points = [...pixelsOf(art.pivoted.size)].map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 }));
+  const stage = await openStage(t, "pixi-package");
+
+  for (const suffix of ["@0.5x.json", "@2x.json"]) {
+    await stage.call("load", urlOf(atlas.replace(/\.json$/, suffix)), { scaleMode: "nearest" });
+    const sizes = await stage.call("drawSprites", layOut(art));
+    assertDrawn(await stage.screenshot(), art);
+    assert.deepEqual(sizes, [art.pivoted.size, art.panel.size]);
+    assert.deepEqual(
+      await stage.call(
+        "hitTest",
+        "pivoted",
+        points.map(({ x, y }) => ({ x: x - PIVOT[0], y: y - PIVOT[1] })),
+      ),
+      points.map(({ x, y }) => art.pivoted.at(x, y)[3] > 0),
+    );
+    assert.deepEqual(await stage.call("bordersOf", "panel"), {
+      left: 6,
+      top: 10,
+      right: 14,
+      bottom: 8,
+    });
+
+    await stage.call("load", urlOf(knight.replace(/\.json$/, suffix)));
+    const [{ boxes, point }] = await stage.call("play", "knight/attack", [260], {
+      box: "Hitbox",
+      point: "Tip Point",
+    });
+    assert.deepEqual({ boxes, point }, { boxes: [[13.5, -19.5, 12, 12]], point: [25, -10] });
+  }
 });
 
 test("Texture options reach the pages", async (t) => {

@@ -49,6 +49,23 @@ export function load(folder) {
   return loaded((loader) => loader.multiatlas(KEY, `${folder}/${KEY}.json`, folder));
 }
 
+/**
+ * Loads the first manifest whose family of formats the device has, in place of the last atlas.
+ * @param {string} folder @param {Record<string, string>} manifests By family, such as `ASTC`.
+ */
+export async function loadTexture(folder, manifests) {
+  await show(() => {});
+  if (scene.textures.exists(KEY)) scene.textures.remove(KEY);
+  scene.cache.json.remove(KEY);
+  const entries = Object.entries(manifests).map(([family, file]) => [
+    family,
+    { type: "KTX", multiAtlasURL: `${folder}/${file}`, multiPath: folder },
+  ]);
+  await loaded((loader) => loader.texture(KEY, Object.fromEntries(entries)));
+  const error = /** @type {Phaser.Renderer.WebGL.WebGLRenderer} */ (scene.renderer).gl.getError();
+  if (error) throw new Error(`WebGL has error ${error}`);
+}
+
 /** @param {Place[]} places */
 export function drawSprites(places) {
   return show(() => {

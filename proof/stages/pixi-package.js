@@ -1,21 +1,37 @@
 // PixiJS with the package in `engines/pixi`.
 
-import { Assets, Ticker } from "pixi.js";
+import { Assets, Container, setKTXTranscoderPath, Sprite, Texture, Ticker } from "pixi.js";
 import { AnimatedAtlasSprite, AtlasSprite } from "../../engines/pixi/src/index.js";
 import { app, show } from "./pixi-app.js";
 
-/** @import { Atlas, FrameEvent } from "../../engines/pixi/src/index.js" */
+/** @import { ContainerOptions } from "pixi.js" */
+/** @import { Atlas, AtlasOptions, FrameEvent } from "../../engines/pixi/src/index.js" */
 /** @import { Place } from "../support/stage.js" */
 
 /** @type {Atlas} */
 let atlas;
 /** @type {string[]} */
 const clicks = [];
+let loads = 0;
 
 /** @param {string} src @param {object} [textureOptions] */
 export async function load(src, textureOptions) {
   atlas = await Assets.load({ src, data: { textureOptions } });
   return atlas.manifest;
+}
+
+/**
+ * Loads an atlas afresh, and says what was chosen for it.
+ * @param {string} url @param {AtlasOptions} [data]
+ */
+export async function loadEncoded(url, data) {
+  atlas = await Assets.load({ src: `${url}?load=${loads++}`, data });
+  return { encoding: atlas.encoding, format: atlas.pages[0]?.color?.source.format };
+}
+
+/** @param {{ jsUrl: string, wasmUrl: string }} urls */
+export function moveTranscoder(urls) {
+  setKTXTranscoderPath(urls);
 }
 
 /** Gives whether each texture was destroyed. @param {string} src */
@@ -38,6 +54,33 @@ export function drawSprites(places) {
   );
   show(...sprites);
   return sprites.map(({ width, height }) => [width, height]);
+}
+
+/**
+ * Draws over a colour, each in a render group that may fade too. A place with a `url` is Pixi's own
+ * sprite of that image, and any other a sprite of the atlas. Gives the number of batches.
+ * @param {number} tint
+ * @param {(Place & Omit<ContainerOptions, "name"> & { url?: string, groupAlpha?: number })[]} places
+ */
+export async function drawOver(tint, places) {
+  const groups = places.map(async ({ name, url, groupAlpha, ...options }) => {
+    const sprite = url
+      ? new Sprite({ texture: await Assets.load(url), ...options })
+      : new AtlasSprite({ atlas, sprite: name, ...options });
+    return new Container({
+      children: [sprite],
+      alpha: groupAlpha ?? 1,
+      isRenderGroup: !!groupAlpha,
+    });
+  });
+  const { width, height } = app.screen;
+  show(new Sprite({ texture: Texture.WHITE, tint, width, height }), ...(await Promise.all(groups)));
+  return app.stage.renderGroup.instructionSet.instructionSize;
+}
+
+/** @param {string} name */
+export function bordersOf(name) {
+  return new AtlasSprite({ atlas, sprite: name }).borders;
 }
 
 /** Changes what the sprites on the stage show. @param {Place[]} places */

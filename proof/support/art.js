@@ -114,6 +114,13 @@ export const VARIANTS = {
   ),
 };
 
+/** A body, its mirror image, and a band of it drawn out. @type {Art} */
+export const COPIES = {
+  body,
+  mirrored: Picture.paint(body.size, (x, y) => body.at(95 - x, y)),
+  stripes: Picture.paint(body.size, (_, y) => speckle(1, 0, y, 150)),
+};
+
 /** @param {Art} art @param {string} name */
 export function source(art, name) {
   const picture = art[name];

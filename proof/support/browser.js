@@ -4,6 +4,7 @@ import { after } from "node:test";
 import { closeBrowser, openPage } from "./chromium.js";
 
 /** @import { TestContext } from "node:test" */
+/** @import { PageOptions } from "./chromium.js" */
 
 export { urlOf } from "./chromium.js";
 
@@ -13,9 +14,10 @@ after(closeBrowser);
  * Opens a fresh page for one test, which fails if the page throws.
  * @param {TestContext} test
  * @param {string} stage The name of a module in `stages/`.
+ * @param {PageOptions} [options]
  */
-export async function openStage(test, stage) {
-  const page = await openPage(stage);
+export async function openStage(test, stage, options) {
+  const page = await openPage(stage, options);
   test.after(page.close);
   return page;
 }

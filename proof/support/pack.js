@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Picture } from "./picture.js";
 
 /** @import { Art } from "./art.js" */
 
@@ -27,6 +28,19 @@ export function pack(input, output, ...flags) {
     stdio: "pipe",
   });
   return path;
+}
+
+/**
+ * The sprites as `marquetry unpack` redraws them, and the folder that it wrote them to.
+ * @param {string} atlas @param {Art} art The sources, for their names.
+ * @param {string[]} flags
+ */
+export function unpack(atlas, art, ...flags) {
+  const folder = mkdtempSync(join(SCRATCH, "unpack-"));
+  execFileSync(MARQUETRY, ["unpack", atlas, "-o", folder, ...flags], { stdio: "pipe" });
+  const read = (/** @type {string} */ name) =>
+    Picture.decode(readFileSync(join(folder, `${name}.png`)));
+  return { folder, art: Object.fromEntries(Object.keys(art).map((name) => [name, read(name)])) };
 }
 
 /** @param {Art} art @param {string} folder */

@@ -45,8 +45,8 @@ export class Picture {
     const [width, height] = this.size;
     if (x < 0 || y < 0 || x >= width || y >= height) return CLEAR;
     const start = (Math.floor(y) * width + Math.floor(x)) * 4;
-    const [r = 0, g = 0, b = 0, a = 0] = this.data.subarray(start, start + 4);
-    return a === 0 ? CLEAR : [r, g, b, a];
+    const level = (/** @type {number} */ channel) => this.data[start + channel] ?? 0;
+    return level(3) === 0 ? CLEAR : [level(0), level(1), level(2), level(3)];
   }
 }
 

@@ -44,14 +44,15 @@ export function overBackdrop(color) {
 /**
  * Asserts that each cell holds its source and nothing else.
  * @param {Picture} screenshot @param {Art} art
+ * @param {number} [decoding] By how many levels two decoders of a lossy page may differ.
  */
-export function assertDrawn(screenshot, art) {
+export function assertDrawn(screenshot, art, decoding = 0) {
   for (const [index, name] of Object.keys(art).entries()) {
     const [{ left, top }, picture] = [cell(index), source(art, name)];
     const found = Picture.paint([CELL, CELL], (x, y) => screenshot.at(left + x, top + y));
     const expected = Picture.paint([CELL, CELL], (x, y) =>
       overBackdrop(picture.at(x - MARGIN, y - MARGIN)),
     );
-    assertSame(found, expected, `the cell of ${name}`, ROUNDING);
+    assertSame(found, expected, `the cell of ${name}`, ROUNDING + decoding);
   }
 }

@@ -8,7 +8,11 @@ import { Player } from "./player.js";
 /** @import { FrameEvent } from "./manifest.js" */
 /** @import { SwitchOptions } from "./player.js" */
 
-/** An {@link AtlasSprite} that plays the atlas's animations. */
+/**
+ * An {@link AtlasSprite} that plays the atlas's animations.
+ * @template {string} [ClipName=string]
+ * @extends {AtlasSprite<string>}
+ */
 export class AnimatedAtlasSprite extends AtlasSprite {
   /**
    * Called with each event of each frame that begins.
@@ -21,17 +25,16 @@ export class AnimatedAtlasSprite extends AtlasSprite {
    */
   onComplete;
 
-  #manifest;
+  #atlas;
 
   /**
    * It follows `Ticker.shared`, unless `autoUpdate` is false.
-   * @param {ContainerOptions & { atlas: Atlas, clip: string, map?: string, autoUpdate?: boolean }} options
+   * @param {ContainerOptions & { atlas: Atlas<string, ClipName>, clip: NoInfer<ClipName>, map?: string, autoUpdate?: boolean }} options
    */
   constructor({ clip, autoUpdate = true, ...options }) {
-    const { manifest } = options.atlas;
-    const player = new Player(manifest, clip);
+    const player = new Player(options.atlas.manifest, clip);
     super({ ...options, sprite: player.sprite });
-    this.#manifest = manifest;
+    this.#atlas = options.atlas;
     /** @readonly */
     this.player = player;
     if (autoUpdate) Ticker.shared.add(this.update, this, UPDATE_PRIORITY.HIGH);
@@ -39,7 +42,7 @@ export class AnimatedAtlasSprite extends AtlasSprite {
 
   /**
    * Changes clips. A looping clip that is playing plays on, so ask on every update if you like.
-   * @param {string} clip
+   * @param {ClipName} clip
    * @param {SwitchOptions} [options]
    */
   play(clip, options) {
@@ -70,7 +73,9 @@ export class AnimatedAtlasSprite extends AtlasSprite {
     const [left, top] = this.#pivot();
     return (this.player.pose()?.boxes ?? [])
       .filter((box) => box.name === name)
-      .map(({ rect: [x, y, width, height] }) => new Rectangle(x - left, y - top, width, height));
+      .map(({ rect: [x, y, width, height] }) =>
+        new Rectangle(x - left, y - top, width, height).scale(1 / this.#atlas.scale),
+      );
   }
 
   /**
@@ -80,7 +85,8 @@ export class AnimatedAtlasSprite extends AtlasSprite {
   point(name) {
     const [left, top] = this.#pivot();
     const at = this.player.pose()?.points.find((point) => point.name === name)?.at;
-    return at && new Point(at[0] - left, at[1] - top);
+    const { scale } = this.#atlas;
+    return at && new Point((at[0] - left) / scale, (at[1] - top) / scale);
   }
 
   /** @param {DestroyOptions} [options] */
@@ -89,10 +95,17 @@ export class AnimatedAtlasSprite extends AtlasSprite {
     super.destroy(options);
   }
 
+  /** @protected */
+  refresh() {
+    super.refresh();
+    this.player.continueIn(this.#atlas.manifest);
+    this.sprite = this.player.sprite;
+  }
+
   /** @returns {[number, number]} */
   #pivot() {
     const { sprite } = this.player;
     if (sprite === undefined) return [0, 0];
-    return named(this.#manifest.sprites, sprite, "sprite").pivot ?? [0, 0];
+    return named(this.#atlas.manifest.sprites, sprite, "sprite").pivot ?? [0, 0];
   }
 }

@@ -1,12 +1,17 @@
 import { Container, Mesh, Rectangle } from "pixi.js";
 import { hitTest } from "./hit-test.js";
+import { LiveAtlas } from "./live-atlas.js";
 import { named } from "./lookup.js";
+import { StraightAlphaMesh } from "./straight-alpha.js";
 
 /** @import { ContainerOptions, DestroyOptions, PointData } from "pixi.js" */
 /** @import { Atlas } from "./atlas.js" */
 /** @import { Sprite } from "./manifest.js" */
 
-/** Shows any sprite of an atlas, with its pivot at the origin. */
+/**
+ * Shows any sprite of an atlas, at its source's size and with its pivot at the origin.
+ * @template {string} [SpriteName=string]
+ */
 export class AtlasSprite extends Container {
   #atlas;
   #map;
@@ -18,13 +23,15 @@ export class AtlasSprite extends Container {
    * @type {Map<Sprite, Container>}
    */
   #views = new Map();
+  #onAtlasChange = () => this.refresh();
 
-  /** @param {ContainerOptions & { atlas: Atlas, sprite?: string, map?: string }} options */
+  /** @param {ContainerOptions & { atlas: Atlas<SpriteName, string>, sprite?: NoInfer<SpriteName>, map?: string }} options */
   constructor({ atlas, sprite, map = "color", width, height, ...options }) {
     super(options);
     this.#atlas = atlas;
     this.#map = map;
     this.sprite = sprite;
+    if (atlas instanceof LiveAtlas) atlas.listeners.add(this.#onAtlasChange);
     // These set the scale from the bounds, so they have to wait for the sprite.
     if (width !== undefined) this.width = width;
     if (height !== undefined) this.height = height;
@@ -32,10 +39,10 @@ export class AtlasSprite extends Container {
 
   /**
    * The name of the sprite that shows, if any.
-   * @returns {string | undefined}
+   * @returns {SpriteName | undefined}
    */
   get sprite() {
-    return this.#shown?.sprite.name;
+    return /** @type {SpriteName | undefined} */ (this.#shown?.sprite.name);
   }
 
   set sprite(name) {
@@ -49,13 +56,25 @@ export class AtlasSprite extends Container {
   }
 
   /**
+   * The nine-slice borders of the sprite that shows, in local space, if it has any.
+   * @returns {Sprite["borders"]}
+   */
+  get borders() {
+    const borders = this.#shown?.sprite.borders;
+    if (!borders) return undefined;
+    const [{ left, top, right, bottom }, { scale }] = [borders, this.#atlas];
+    return { left: left / scale, top: top / scale, right: right / scale, bottom: bottom / scale };
+  }
+
+  /**
    * Whether a point in local space is on the sprite. Pixi asks this for pointer events.
    * @param {PointData} point
    */
   containsPoint({ x, y }) {
     if (!this.#shown) return false;
     const [left, top] = this.#shown.sprite.pivot ?? [0, 0];
-    return hitTest(this.#shown.sprite, x + left, y + top);
+    const { scale } = this.#atlas;
+    return hitTest(this.#shown.sprite, x * scale + left, y * scale + top);
   }
 
   /**
@@ -63,21 +82,37 @@ export class AtlasSprite extends Container {
    * @param {DestroyOptions} [options]
    */
   destroy(options) {
+    if (this.#atlas instanceof LiveAtlas) this.#atlas.listeners.delete(this.#onAtlasChange);
+    this.#dropViews();
+    super.destroy(options);
+  }
+
+  /**
+   * Shows the sprite as the atlas has it now.
+   * @protected
+   */
+  refresh() {
+    const { sprite } = this;
+    this.#dropViews();
+    this.sprite = sprite;
+  }
+
+  #dropViews() {
     for (const view of this.#views.values()) view.destroy({ children: true });
     this.#views.clear();
     this.#shown = undefined;
-    super.destroy(options);
   }
 
   /** @param {Sprite} sprite */
   #addView(sprite) {
     const [left, top] = sprite.pivot ?? [0, 0];
-    const boundsArea = new Rectangle(-left, -top, ...sprite.size);
+    const boundsArea = new Rectangle(-left, -top, ...sprite.size).scale(1 / this.#atlas.scale);
     const view = new Container({ boundsArea, eventMode: "none" });
-    for (const [page, geometry] of this.#atlas.geometry(sprite.name)) {
+    for (const [page, geometry] of this.#atlas.geometry(/** @type {SpriteName} */ (sprite.name))) {
       const texture = this.#atlas.pages[page]?.[this.#map];
       if (!texture) throw new Error(`The atlas has no map named ${JSON.stringify(this.#map)}`);
-      view.addChild(new Mesh({ geometry, texture }));
+      const straight = texture.source.alphaMode === "no-premultiply-alpha";
+      view.addChild(new (straight ? StraightAlphaMesh : Mesh)({ geometry, texture }));
     }
     this.#views.set(sprite, view);
     return view;

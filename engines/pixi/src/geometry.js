@@ -4,12 +4,12 @@ import { triangulate } from "./triangulate.js";
 /** @import { Manifest, Pair, Piece, Sprite } from "./manifest.js" */
 
 /**
- * A sprite's triangles about its pivot, by the index of their page.
+ * A sprite's triangles about its pivot, in the sources' pixels, by the index of their page.
  * @param {Manifest} manifest
  * @param {Sprite} sprite
  * @returns {Map<number, MeshGeometry>}
  */
-export function buildGeometry({ pages = [] }, { name, pieces = [], pivot = [0, 0] }) {
+export function buildGeometry({ pages = [], scale = 1 }, { name, pieces = [], pivot = [0, 0] }) {
   /** @type {Map<number, { positions: number[], uvs: number[], indices: number[] }>} */
   const batches = new Map();
   for (const { piece, mesh } of triangulate(pieces)) {
@@ -23,7 +23,7 @@ export function buildGeometry({ pages = [] }, { name, pieces = [], pivot = [0, 0
     for (const index of mesh.triangles.flat()) batch.indices.push(first + index);
     for (const vertex of mesh.vertices) {
       const [u, v] = texelAt(piece, vertex);
-      batch.positions.push(vertex[0] - pivot[0], vertex[1] - pivot[1]);
+      batch.positions.push((vertex[0] - pivot[0]) / scale, (vertex[1] - pivot[1]) / scale);
       batch.uvs.push(u / size[0], v / size[1]);
     }
   }

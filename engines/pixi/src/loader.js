@@ -1,17 +1,31 @@
 import { strFromU8, unzipSync } from "fflate";
 import {
+  Assets,
   checkExtension,
+  createTexture,
   DOMAdapter,
   ExtensionType,
-  ImageSource,
+  getResolutionOfUrl,
+  loadKTX2,
   LoaderParserPriority,
   path,
   Texture,
 } from "pixi.js";
 import { Atlas } from "./atlas.js";
+import { parseKtx2 } from "./containers.js";
+import { BLOCK_FORMATS, canUse, chooseSet, encodingOf } from "./encodings.js";
+import { createSource } from "./sources.js";
 
 /** @import { LoaderParser, ResolvedAsset, TextureSourceOptions } from "pixi.js" */
-/** @import { Manifest } from "./manifest.js" */
+/** @import { Bytes } from "./containers.js" */
+/** @import { Manifest, Page } from "./manifest.js" */
+
+/**
+ * What `Assets.load` takes as an atlas's `data`.
+ * @typedef {object} AtlasOptions
+ * @property {string | string[]} [encoding] The encodings to pick from, the best first.
+ * @property {TextureSourceOptions} [textureOptions]
+ */
 
 const extension = { type: ExtensionType.LoadParser, priority: LoaderParserPriority.Normal };
 const unload = (/** @type {Atlas} */ atlas) => atlas.destroy();
@@ -26,7 +40,7 @@ export const manifestLoader = {
   name: "marquetry",
   testParse: async (json) => json?.format === "marquetry",
   parse: (manifest, asset) =>
-    open(manifest, asset, async (file) => (await download(beside(asset?.src ?? "", file))).blob()),
+    open(manifest, asset, (file) => download(beside(asset?.src ?? "", file))),
   unload,
 };
 
@@ -37,58 +51,82 @@ export const bundleLoader = {
   name: "marq",
   test: (url) => checkExtension(url, ".marq"),
   async load(url, asset) {
-    const files = unzipSync(new Uint8Array(await (await download(url)).arrayBuffer()));
-    const read = (/** @type {string} */ file) => {
-      if (!Object.hasOwn(files, file)) throw new Error(`The bundle has no ${file}`);
-      return /** @type {Uint8Array<ArrayBuffer>} */ (files[file]);
+    const bundle = await download(url);
+    const read = async (/** @type {string} */ file) => {
+      const [bytes] = Object.values(unzipSync(bundle, { filter: ({ name }) => name === file }));
+      if (!bytes) throw new Error(`The bundle has no ${file}. Pack the atlas again`);
+      return /** @type {Bytes} */ (bytes);
     };
-    const manifest = JSON.parse(strFromU8(read("atlas.json")));
-    return open(manifest, asset, async (file) => new Blob([read(file)]));
+    return open(JSON.parse(strFromU8(await read("atlas.json"))), asset, read);
   },
   unload,
 };
 
 /**
+ * Loads the KTX2 pages of `--format pixi`, since Pixi's own loader knows only Basis and fetches its
+ * transcoder from a CDN. Files that other tools wrote are left to that loader.
+ * @type {LoaderParser}
+ */
+export const ktx2Loader = {
+  extension: { ...extension, priority: LoaderParserPriority.High + 1 },
+  id: "marquetry-ktx2",
+  name: "marquetry-ktx2",
+  test: (url) => checkExtension(url, ".ktx2"),
+  async load(url, asset = {}, loader = Assets.loader) {
+    const bytes = await download(url);
+    if (!strFromU8(bytes.subarray(0, 4096), true).includes("KTXwriter\0Marquetry")) {
+      return loadKTX2.load?.(url, asset, loader);
+    }
+    const { vkFormat, dataFormatDescriptor } = await parseKtx2(bytes);
+    const blocks = [...BLOCK_FORMATS].find(([, { vkFormats }]) => vkFormats.includes(vkFormat));
+    // Only Basis has no format, and its two kinds are transcoded alike.
+    const encoding = vkFormat === 0 ? "uastc" : (blocks?.[0] ?? `format ${vkFormat}`);
+    if (!(await canUse(encoding))) {
+      const remedy = "Add uastc, webp or png to --texture, and list every manifest in `src`";
+      throw new Error(`PixiJS cannot use ${encoding} on this device. ${remedy}`);
+    }
+    const alpha = dataFormatDescriptor[0]?.flags ? "premultiplied" : "straight";
+    const options = { resolution: getResolutionOfUrl(url), ...asset.data };
+    const source = await createSource({ name: url, bytes, encoding, alpha }, options);
+    return createTexture(source, loader, url);
+  },
+  unload: (/** @type {Texture} */ texture) => texture.destroy(true),
+};
+
+/**
  * @param {Manifest} manifest
- * @param {ResolvedAsset | undefined} asset
- * @param {(file: string) => Promise<Blob>} read
+ * @param {ResolvedAsset<AtlasOptions> | undefined} asset
+ * @param {(file: string) => Promise<Bytes>} read
  */
 async function open(manifest, asset, read) {
-  const { format, version, alpha, pages = [] } = manifest;
+  const { format, version, alpha = "straight", pages = [] } = manifest;
   if (format !== "marquetry") throw new Error("This is no Marquetry atlas");
   if (version !== 1) throw new Error(`The atlas has version ${version}, and this package reads 1`);
+  if (!pages[0]) return new Atlas(manifest, []);
 
-  const loadPage = async (/** @type {Record<string, string>} */ images) => {
-    const textures = Object.entries(images).map(async ([map, file]) => {
-      const options = {
-        ...asset?.data?.textureOptions,
-        label: file,
-        alphaMode: alphaMode(map, alpha),
-      };
-      return [map, await decode(await read(file), options)];
+  const { encoding: wanted, textureOptions } = asset?.data ?? {};
+  const setsOf = (/** @type {Page} */ page) => [page, ...(page.alternatives ?? [])];
+  const chosen = await chooseSet(setsOf(pages[0]), wanted ? [wanted].flat() : undefined);
+
+  const loadPage = async (/** @type {Page} */ page) => {
+    const set = setsOf(page)[chosen.index];
+    if (!set) throw new Error(`A page has no ${chosen.encoding} images. Pack the atlas again`);
+    const textures = Object.entries(set.images).map(async ([map, name]) => {
+      const source = await createSource(
+        {
+          name,
+          bytes: await read(name),
+          encoding: encodingOf(set, map),
+          alpha: map === "normal" ? "data" : alpha,
+          mips: page.mips,
+        },
+        textureOptions,
+      );
+      return [map, new Texture({ source, label: name })];
     });
     return Object.fromEntries(await Promise.all(textures));
   };
-  return new Atlas(manifest, await Promise.all(pages.map((page) => loadPage(page.images))));
-}
-
-/** @param {string} map @param {Manifest["alpha"]} alpha */
-function alphaMode(map, alpha) {
-  if (map === "normal") return "no-premultiply-alpha";
-  return alpha === "premultiplied" ? "premultiplied-alpha" : "premultiply-alpha-on-upload";
-}
-
-/**
- * WebGL takes a bitmap as it was decoded, and Pixi's own loader would premultiply normals there.
- * @param {Blob} image
- * @param {TextureSourceOptions} options
- */
-async function decode(image, options) {
-  const resource = await createImageBitmap(image, {
-    premultiplyAlpha: options.alphaMode === "premultiply-alpha-on-upload" ? "premultiply" : "none",
-    colorSpaceConversion: "none",
-  });
-  return new Texture({ source: new ImageSource({ ...options, resource }), label: options.label });
+  return new Atlas(manifest, await Promise.all(pages.map(loadPage)), chosen.encoding);
 }
 
 /**
@@ -97,12 +135,16 @@ async function decode(image, options) {
  */
 function beside(manifestUrl, file) {
   const base = new URL(path.toAbsolute(manifestUrl));
-  return new URL(file.split("/").map(encodeURIComponent).join("/") + base.search, base).href;
+  // Only what must be is escaped: Vite's server does not find `a@2x.png` as `a%402x.png`.
+  const escaped = encodeURI(file).replace(/[?#]/g, encodeURIComponent);
+  return new URL(`./${escaped}${base.search}`, base).href;
 }
 
 /** @param {string} url */
 async function download(url) {
   const response = await DOMAdapter.get().fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return response;
+  if (!response.ok) {
+    throw new Error(`${url} answered ${response.status}. Serve every file that the atlas has`);
+  }
+  return new Uint8Array(await response.arrayBuffer());
 }

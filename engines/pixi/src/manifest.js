@@ -8,10 +8,18 @@
  * @property {"marquetry"} format
  * @property {number} version
  * @property {"straight" | "premultiplied"} [alpha]
- * @property {{ size: Pair, images: Record<string, string> }[]} [pages]
+ * @property {number} [scale] The atlas's pixels for each pixel of the sources.
+ * @property {Page[]} [pages]
  * @property {Sprite[]} [sprites]
  * @property {Animation[]} [animations]
  */
+
+/**
+ * A page's files in one encoding, by the name of their map.
+ * @typedef {{ images: Record<string, string>, encodings?: Record<string, string> }} ImageSet
+ */
+
+/** @typedef {ImageSet & { size: Pair, mips?: number, alternatives?: ImageSet[] }} Page */
 
 /**
  * @typedef {object} Sprite

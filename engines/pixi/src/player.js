@@ -126,6 +126,19 @@ export class Player {
   }
 
   /**
+   * Plays on from the same time in another version of the atlas, which has to have the clip.
+   * @param {Manifest} manifest
+   */
+  continueIn(manifest) {
+    const hasBegun = this.#nextEvent > this.#timeline.eventsBefore(this.#time);
+    this.#manifest = manifest;
+    this.#timeline = this.#find(this.clip);
+    if (this.#waiting) this.#waiting.timeline = this.#find(this.#waiting.timeline.name);
+    this.#jump(this.#time);
+    if (hasBegun) this.#nextEvent = this.#timeline.at(this.#time).events;
+  }
+
+  /**
    * The current frame, unless the clip has none. `mirrored` reflects it about the sprite's pivot,
    * or about the canvas's middle if it has none.
    * @param {{ mirrored?: boolean }} [options]

@@ -2,15 +2,19 @@
 /** @import { Atlas } from "./atlas.js" */
 /** @import { FrameEvent } from "./manifest.js" */
 /** @import { SwitchOptions } from "./player.js" */
-/** An {@link AtlasSprite} that plays the atlas's animations. */
-export class AnimatedAtlasSprite extends AtlasSprite {
+/**
+ * An {@link AtlasSprite} that plays the atlas's animations.
+ * @template {string} [ClipName=string]
+ * @extends {AtlasSprite<string>}
+ */
+export class AnimatedAtlasSprite<ClipName extends string = string> extends AtlasSprite<string> {
     /**
      * It follows `Ticker.shared`, unless `autoUpdate` is false.
-     * @param {ContainerOptions & { atlas: Atlas, clip: string, map?: string, autoUpdate?: boolean }} options
+     * @param {ContainerOptions & { atlas: Atlas<string, ClipName>, clip: NoInfer<ClipName>, map?: string, autoUpdate?: boolean }} options
      */
     constructor({ clip, autoUpdate, ...options }: ContainerOptions & {
-        atlas: Atlas;
-        clip: string;
+        atlas: Atlas<string, ClipName>;
+        clip: NoInfer<ClipName>;
         map?: string;
         autoUpdate?: boolean;
     });
@@ -28,10 +32,10 @@ export class AnimatedAtlasSprite extends AtlasSprite {
     readonly player: Player;
     /**
      * Changes clips. A looping clip that is playing plays on, so ask on every update if you like.
-     * @param {string} clip
+     * @param {ClipName} clip
      * @param {SwitchOptions} [options]
      */
-    play(clip: string, options?: SwitchOptions): void;
+    play(clip: ClipName, options?: SwitchOptions): void;
     /** @param {{ deltaMS: number }} ticker */
     update({ deltaMS }: {
         deltaMS: number;

@@ -1,7 +1,9 @@
 export { AnimatedAtlasSprite } from "./animated-atlas-sprite.js";
 export { Atlas } from "./atlas.js";
 export { AtlasSprite } from "./atlas-sprite.js";
+export { loadAtlas } from "./imported.js";
 export { Player } from "./player.js";
+export type AtlasOptions = import("./loader.js").AtlasOptions;
 export type Manifest = import("./manifest.js").Manifest;
 export type FrameEvent = import("./manifest.js").FrameEvent;
 export type Pose = import("./player.js").Pose;

@@ -4,12 +4,25 @@ export type Manifest = {
     format: "marquetry";
     version: number;
     alpha?: "straight" | "premultiplied" | undefined;
-    pages?: {
-        size: Pair;
-        images: Record<string, string>;
-    }[] | undefined;
+    /**
+     * The atlas's pixels for each pixel of the sources.
+     */
+    scale?: number | undefined;
+    pages?: Page[] | undefined;
     sprites?: Sprite[] | undefined;
     animations?: Animation[] | undefined;
+};
+/**
+ * A page's files in one encoding, by the name of their map.
+ */
+export type ImageSet = {
+    images: Record<string, string>;
+    encodings?: Record<string, string>;
+};
+export type Page = ImageSet & {
+    size: Pair;
+    mips?: number;
+    alternatives?: ImageSet[];
 };
 export type Sprite = {
     name: string;

@@ -39,6 +39,11 @@ export class Player {
      */
     seek(time: number): void;
     /**
+     * Plays on from the same time in another version of the atlas, which has to have the clip.
+     * @param {Manifest} manifest
+     */
+    continueIn(manifest: Manifest): void;
+    /**
      * The current frame, unless the clip has none. `mirrored` reflects it about the sprite's pivot,
      * or about the canvas's middle if it has none.
      * @param {{ mirrored?: boolean }} [options]
