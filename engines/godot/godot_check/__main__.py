@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import art, damage, drawing, playing, tres
+from . import art, damage, drawing, filtering, models, pages, playing, scales, tres
 from .project import RENDERERS, ROOT, CheckError, Project
 
 CHECKS = [
@@ -18,10 +18,25 @@ CHECKS = [
     drawing.cracks,
     drawing.lighting,
     drawing.fading,
+    pages.choice,
+    pages.exports,
+    pages.untouched,
+    pages.pixels,
+    pages.alternatives,
+    pages.compressed_by_godot,
+    pages.lighting,
+    filtering.seams,
+    filtering.seams_of_godots_compression,
+    filtering.levels,
+    scales.pixels,
+    scales.measures,
     tres.pixels,
     tres.lighting,
     tres.data,
     tres.backslash,
+    models.skinned_parts,
+    models.kit,
+    damage.outdated,
     damage.errors,
 ]
 
@@ -29,8 +44,8 @@ CHECKS = [
 def run(project: Project) -> bool:
     print("Godot", project.godot("--version").strip())
     art.draw(project.art)
-    for prepare in (playing.prepare, drawing.prepare, tres.prepare):
-        prepare(project)
+    for module in (playing, drawing, pages, filtering, scales, tres, models):
+        module.prepare(project)
     project.build()
 
     passed = True

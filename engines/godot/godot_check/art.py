@@ -12,6 +12,8 @@ AWKWARD_NAMES = ['say "hi"', "it's a space", "a:b", "ü/日本語", "слон, 1
 DOME = 32
 VEIL = 96
 VEIL_ALPHA = 128
+# With its ring this is no power of two, or sprites would stay apart in the lower levels by chance.
+STRIPED = 64
 
 
 def load(path: Path) -> Pixels:
@@ -60,7 +62,32 @@ def _images(random: np.random.Generator) -> dict[str, Pixels]:
     images["lit/dome_n"] = _dome_normals()
     images["lit/dome_e"] = noise(DOME, DOME)
     images["lit/dome_s"] = np.full((DOME, DOME, 4), 255, np.uint8)
+
+    for index in range(3):
+        images[f"tiles/{index}"] = _tile(index)
+        images[f"faces/{index}"] = _face(index)
+        stripes = np.full((STRIPED, STRIPED, 4), (0, 0, 0, 255), np.uint8)
+        stripes[..., index] = np.where(np.arange(STRIPED) % 4 < 2, 255, 90)
+        images[f"stripes/{index}"] = stripes
     return images
+
+
+def _tile(index: int) -> Pixels:
+    """Opaque to its edges, and like the other tiles but for a patch."""
+    y, x = np.indices((121, 150))
+    waves = [np.sin(x / 3 + y / 7), np.cos(x * y / 400), np.sin(y / 2.5 - x / 11)]
+    tile = np.dstack([*(127 + 120 * wave for wave in waves), np.full(x.shape, 255)])
+    tile[41:62, 30 + 31 * index : 53 + 31 * index, index] = 20
+    return tile.astype(np.uint8)
+
+
+def _face(index: int) -> Pixels:
+    """Smooth enough to compress well, with a soft edge."""
+    y, x = np.indices((45, 37))
+    alpha = np.clip(60 * (21 - np.hypot(x - 14, y - 19)), 0, 255)
+    face = np.dstack([60 + 5 * x, 40 + 4 * y, 200 - 60 * index - x, alpha])
+    face[8:14, 6:17, :3] //= 3
+    return face.astype(np.uint8)
 
 
 def _dome_normals() -> Pixels:

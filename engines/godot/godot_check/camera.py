@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .art import DOME, Pixels, load
 from .project import Json, Project, require
@@ -31,8 +32,8 @@ class Shot:
         return f"{self.resource} {self.properties}"
 
 
-def take(project: Project, shots: list[Shot]) -> list[Pixels]:
-    files = project.play("camera.gd", [asdict(shot) for shot in shots], display=True)
+def take(project: Project, shots: list[Shot], game: str = "Game") -> list[Pixels]:
+    files = project.play("camera.gd", [asdict(shot) for shot in shots], display=True, game=game)
     return [load(project.folder / file) for file in files]
 
 
@@ -45,10 +46,19 @@ def size_of(pixels: Pixels) -> tuple[int, int]:
     return pixels.shape[1], pixels.shape[0]
 
 
+def over_backdrop(source: Pixels | NDArray[np.float64], opacity: float = 1) -> NDArray[np.float64]:
+    alpha = source[..., 3:] / 255 * opacity
+    return np.asarray(np.round(source[..., :3] * alpha + np.array(BACKDROP) * (1 - alpha)))
+
+
+def psnr(drawn: Pixels, expected: Pixels | NDArray[np.float64]) -> float:
+    error = np.mean((drawn[..., :3].astype(float) - expected[..., :3]) ** 2)
+    return float(10 * np.log10(255**2 / max(error, 1e-5)))
+
+
 def compare(project: Project, cases: list[tuple[Shot, Pixels]]) -> None:
     for (shot, source), drawn in zip(cases, take(project, [s for s, _ in cases]), strict=True):
-        alpha = source[..., 3:] / 255 * shot.opacity
-        expected = np.round(source[..., :3] * alpha + np.array(BACKDROP) * (1 - alpha))
+        expected = over_backdrop(source, shot.opacity)
         wrong = (abs(drawn[..., :3] - expected) > TOLERANCE).any(axis=2).sum()
         require(wrong == 0, f"{wrong} pixels differ in {shot}")
 

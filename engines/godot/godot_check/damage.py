@@ -1,6 +1,8 @@
-"""Bundles that must not import, and what the editor says of each."""
+"""Bundles that must not import, what the editor says of each, and imports that are outdated."""
 
 import json
+import os
+import re
 import zipfile
 from typing import Any
 
@@ -24,7 +26,23 @@ EDITS: list[tuple[tuple[str | int, ...], object, str]] = [
     (("animations", 0, "frames", 0, "sprite"), "nobody", "which is no sprite"),
     (("pages", 0, "images", "color"), "gone.png", "gone.png is missing"),
     (("pages", 0, "size"), [999, 999], "not of its page's size"),
+    (("pages", 0, "mips"), 12, "too small for its mip levels"),
+    (("pages", 0, "alternatives"), [{"images": {"color": "x.png"}}], "other alternatives"),
+    (("pages", 0, "encodings"), {"color": "astc-6x6"}, "astc-6x6, for which this Godot has no"),
+    (("scale",), 0, "scale is not above 0"),
 ]
+
+
+def outdated(project: Project) -> str:
+    """The record keeps its time, as it does when only the add-on is replaced."""
+    record = project.res / "rect.marq.import"
+    current, status = record.read_text(), record.stat()
+    record.write_text(re.sub(r"importer_version=\d+\n", "", current))
+    os.utime(record, ns=(status.st_atime_ns, status.st_mtime_ns))
+    require(record.read_text() != current, "the importer records no version")
+    project.godot("--path", project.res, "--import")
+    require(record.read_text() == current, "an outdated import was kept")
+    return "what an earlier add-on imported is imported again"
 
 
 def errors(project: Project) -> str:
@@ -39,7 +57,15 @@ def errors(project: Project) -> str:
         (files | {page: files[page][:99]}, "is damaged"),
     ]
 
-    expected = {"cut.marq": "cut short"}
+    for name in ("bc7", "bc7-zstd", "bc7-dds", "bc7-ktx", "uastc", "etc1s"):
+        with zipfile.ZipFile(project.res / f"{name}.marq") as archive:
+            halved = {file: archive.read(file) for file in archive.namelist()}
+        page = project.manifest(f"{name}.marq")["pages"][0]["images"]["color"]
+        bundles.append((halved | {page: halved[page][: len(halved[page]) // 2]}, "is damaged"))
+
+    expected = {"cut.marq": "cut short", "blocks.marq": "compresses only plain images"}
+    (project.res / "blocks.marq").write_bytes((project.res / "bc7.marq").read_bytes())
+    project.set_options("blocks.marq", {"compress/mode": 3})
     (project.res / "cut.marq").write_bytes(sound.read_bytes()[:999])
     for index, (contents, words) in enumerate(bundles):
         expected[f"damaged-{index}.marq"] = words

@@ -19,6 +19,7 @@ BUNDLES = {
     "rect.marq": ("shapes", "--max-size 64 --hit-mask", "trimmed turned blank pages"),
     "polygon.marq": ("shapes", "--mode polygon --pivot 3,5px", "mesh mirrored upended blank"),
     "premultiplied.marq": ("shapes", "--premultiply --pivot 4,1px --hit-mask", "premultiplied"),
+    "levelled.marq": ("shapes", "--premultiply --mips 1", "premultiplied"),
     "dice.marq": ("veils", "--mode dice --max-size 64", "diced spread"),
     "lit.marq": ("lit", MAPS, "maps"),
     "lit-dice.marq": ("lit", f"{MAPS} --mode dice --block 8 --premultiply", "maps diced"),
@@ -46,7 +47,8 @@ def pixels(project: Project) -> str:
 
 
 def fading(project: Project) -> str:
-    cases = [(replace(s, opacity=0.5), p) for s, p in _shots(project, "premultiplied.marq")]
+    shots = [*_shots(project, "premultiplied.marq"), *_shots(project, "levelled.marq")]
+    cases = [(replace(shot, opacity=0.5), source) for shot, source in shots]
     camera.compare(project, cases)
     return f"{len(cases)} premultiplied pictures fade with modulate"
 

@@ -15,6 +15,9 @@ ROOT = HERE.parents[2]
 # Each renderer, and how Godot announces it. It falls back on another if it has to.
 RENDERERS = {"gl_compatibility": "- Compatibility -", "forward_plus": "- Forward+ -"}
 
+# The presets whose packs are run: one for Linux, with BC, and one for Android, with ETC2 and ASTC.
+GAMES = ["Game", "Phone"]
+
 Json = dict[str, Any]
 
 
@@ -32,7 +35,6 @@ class Project:
         self.folder = folder
         self.art = folder / "art"
         self.res = folder / "project"
-        self._game = folder / "game.pck"
         self._godot = godot
         self._marquetry = marquetry
         self._renderer = renderer
@@ -42,8 +44,16 @@ class Project:
     def marquetry(self, *arguments: str | Path) -> None:
         self._run(self._marquetry, *arguments)
 
-    def pack(self, source: Path, output: str, *flags: str) -> None:
+    def pack(self, source: Path, output: str, *flags: str, options: Json | None = None) -> None:
         self.marquetry("pack", source, "-o", self.res / output, "--effort", "fast", *flags)
+        if options:
+            self.set_options(output, options)
+
+    def set_options(self, bundle: str, options: Json) -> None:
+        """As the Import dock does."""
+        lines = [f"{name}={json.dumps(value)}" for name, value in options.items()]
+        text = "\n".join(["[remap]", 'importer="marquetry.atlas"', "[params]", *lines, ""])
+        (self.res / f"{bundle}.import").write_text(text)
 
     def manifest(self, bundle: str) -> Json:
         with zipfile.ZipFile(self.res / bundle) as archive:
@@ -54,24 +64,32 @@ class Project:
         return self._run(self._godot, "--headless", *arguments)
 
     def build(self) -> None:
-        """Imports everything, and exports a game without the sources or the add-on's importer."""
+        """Imports everything, and exports games without the sources or the add-on's importer."""
         _require_quiet(self.godot("--path", self.res, "--import"))
-        _require_quiet(self.godot("--path", self.res, "--export-pack", "Game", self._game))
+        for game in GAMES:
+            self.export(game)
 
-    def play(self, script: str, request: object, *, display: bool = False) -> Any:
-        """Runs a script in the exported game, and returns its answer."""
+    def export(self, game: str) -> Path:
+        pack = self.folder / f"{game}.pck"
+        _require_quiet(self.godot("--path", self.res, "--export-pack", game, pack))
+        return pack
+
+    def play(
+        self, script: str, request: object, *, display: bool = False, game: str = "Game"
+    ) -> Any:
+        """Runs a script in an exported game, and returns its answer."""
         question, answer = self.folder / "request.json", self.folder / "answer.json"
         question.write_text(json.dumps(request))
         answer.unlink(missing_ok=True)
         # A fixed step makes time pass alike on a busy machine.
-        game: list[str | Path] = ["--main-pack", self._game, "--fixed-fps", "60"]
-        game += ["-s", script, "--", question, answer]
+        run: list[str | Path] = ["--main-pack", f"{game}.pck", "--fixed-fps", "60"]
+        run += ["-s", script, "--", question, answer]
         if display:
             drivers = ["--audio-driver", "Dummy", "--rendering-method", self._renderer]
-            log = self._run("xvfb-run", "-a", self._godot, *drivers, *game)
+            log = self._run("xvfb-run", "-a", self._godot, *drivers, *run)
             require(RENDERERS[self._renderer] in log, f"Godot chose another renderer:\n{log}")
         else:
-            log = self.godot(*game)
+            log = self.godot(*run)
         _require_quiet(log)
         return json.loads(answer.read_text())
 

@@ -1,5 +1,6 @@
 """The plain export, `--format godot`, which needs no add-on."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,11 @@ SHAPE_FLAGS = ["--max-size", "64", "--pivot", "walk*=3,5px", "--borders", "panel
 
 def prepare(project: Project) -> None:
     godot = ["--format", "godot"]
-    project.pack(project.art / "shapes", "plain/shapes.tres", *godot, *SHAPE_FLAGS)
+    # Each sprite becomes a file, and a name that Windows cannot hold is refused.
+    portable = shutil.ignore_patterns('*[":<>]*')
+    shutil.copytree(project.art / "shapes", project.art / "portable", ignore=portable)
+    (project.art / "portable/it's 100% & слон.png").hardlink_to(project.art / "shapes/a:b.png")
+    project.pack(project.art / "portable", "plain/shapes.tres", *godot, *SHAPE_FLAGS)
     project.pack(project.art / "lit", "plain/lit.tres", *godot, *MAPS.split())
     project.pack(KNIGHT, "plain/knight.tres", *godot)
     require((project.res / "plain/shapes-1.png").exists(), "the shapes fit on one page")
@@ -28,11 +33,12 @@ def prepare(project: Project) -> None:
 
 
 def pixels(project: Project) -> str:
-    sources = [("shapes", name) for name in _names(project.art / "shapes")]
+    sources = [("shapes", name) for name in _names(project.art / "portable")]
     sources += [("knight", sprite["name"]) for sprite in project.manifest("knight.marq")["sprites"]]
     cases = []
     for atlas, name in sources:
-        source = camera.framed(load(project.art / atlas / f"{name}.png"))
+        folder = project.art / ("portable" if atlas == "shapes" else atlas)
+        source = camera.framed(load(folder / f"{name}.png"))
         file, size = f"moved/{atlas}.sprites/{name}.tres", camera.size_of(source)
         cases.append((Shot(file, size, (MARGIN, MARGIN)), source))
         cases.append((Shot(file, size, (MARGIN, MARGIN), {"flip_h": True}), source[:, ::-1]))

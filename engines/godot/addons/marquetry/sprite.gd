@@ -2,6 +2,8 @@
 class_name MarquetrySprite
 extends Resource
 ## A picture in a [MarquetryAtlas]. Its name is its [member Resource.resource_name].
+##
+## Its measures are in the pixels of its source, at whatever scale the atlas was packed.
 
 ## The size of its canvas: the source before trimming.
 @export var size := Vector2i.ZERO
@@ -17,6 +19,10 @@ extends Resource
 # Where each run of the hit mask ends, in row order. Clear and solid runs alternate.
 @export_storage var _run_ends := PackedInt64Array()
 
+# The canvas that the hit mask covers, and its pixels for each of the source's.
+@export_storage var _packed_size := Vector2i.ZERO
+@export_storage var _scale := 1.0
+
 # Three corners a triangle. Reading them back from the GPU is slow, so they are kept.
 var _corners := PackedVector2Array()
 
@@ -24,12 +30,13 @@ var _corners := PackedVector2Array()
 ## Whether a point, in pixels from the pivot, is on the sprite. That is exact to the pixel if the
 ## atlas was packed with [code]--hit-mask[/code]. Otherwise any point of the meshes counts.
 func hit_test(point: Vector2) -> bool:
-	if not Rect2(-pivot, size).has_point(point):
+	var packed := (point + pivot) * _scale
+	if not Rect2(Vector2.ZERO, _packed_size).has_point(packed):
 		return false
 	if _run_ends.is_empty():
 		return _covers(point)
-	var pixel := Vector2i(point + pivot)
-	return _run_ends.bsearch(pixel.y * size.x + pixel.x, false) % 2 == 1
+	var pixel := Vector2i(packed)
+	return _run_ends.bsearch(pixel.y * _packed_size.x + pixel.x, false) % 2 == 1
 
 
 func _covers(point: Vector2) -> bool:

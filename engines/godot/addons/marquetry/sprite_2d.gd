@@ -12,8 +12,6 @@ signal sprite_changed
 ## A clip has played its last pass, and holds its last frame.
 signal clip_finished(clip: StringName)
 
-const _PREMULTIPLIED := preload("premultiplied.tres")
-
 ## An imported .marq file.
 @export var atlas: MarquetryAtlas:
 	set = _set_atlas
@@ -71,8 +69,8 @@ func _draw() -> void:
 		return
 	if material == null:
 		# Set on the server, it is neither saved with the scene nor in the way of the user's own.
-		var divides := atlas.premultiplied and map != &"normal"
-		var rid := _PREMULTIPLIED.get_rid() if divides else RID()
+		var needed: Material = atlas.materials.get(map)
+		var rid := needed.get_rid() if needed else RID()
 		RenderingServer.canvas_item_set_material(get_canvas_item(), rid)
 	draw_set_transform_matrix(_flip)
 	for page in _shown.meshes:

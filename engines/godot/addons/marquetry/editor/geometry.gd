@@ -24,7 +24,10 @@ class Batch:
 
 
 ## Returns a mesh about the pivot for each page that the pieces lie on, by the page's index.
-static func meshes(pieces: Array, pivot: Vector2, pages: Array) -> Dictionary[int, ArrayMesh]:
+## [param to_local] takes a point of the canvas there.
+static func meshes(
+	pieces: Array, to_local: Transform2D, page_sizes: Array[Vector2]
+) -> Dictionary[int, ArrayMesh]:
 	var junctions := Junctions.new()
 	for piece: Dictionary in pieces:
 		if not piece.has("mesh"):
@@ -35,10 +38,9 @@ static func meshes(pieces: Array, pivot: Vector2, pages: Array) -> Dictionary[in
 		var page: int = piece.page
 		var batch: Batch = batches.get_or_add(page, Batch.new())
 		var vertices := _add_triangles(piece, junctions, batch)
-		var page_size := Manifest.vector(pages[page]["size"])
 		for vertex in vertices:
-			batch.positions.append(vertex - pivot)
-			batch.uvs.append(_texel_at(piece, vertex) / page_size)
+			batch.positions.append(to_local * vertex)
+			batch.uvs.append(_texel_at(piece, vertex) / page_sizes[page])
 
 	var result: Dictionary[int, ArrayMesh] = {}
 	for page in batches:

@@ -6,6 +6,7 @@ const HitMask := preload("hit_mask.gd")
 const Shape := preload("shape.gd")
 
 const VERSION := 1
+const MOST_MIPS := 14
 ## Fractions that are not exact in binary may overshoot an edge by their rounding.
 const SLACK := 1.0 / 256.0
 
@@ -21,6 +22,14 @@ const PIECE := {
 	"turns?": COUNT,
 	"mirrored?": Shape.Leaf.FLAG,
 	"mesh?": {"vertices": [POINT], "triangles": [[COUNT, COUNT, COUNT]]},
+}
+const IMAGES := {"images": {"color": TEXT}, "encodings?": {}}
+const PAGE := {
+	"size": [COUNT, COUNT],
+	"mips?": COUNT,
+	"images": {"color": TEXT},
+	"encodings?": {},
+	"alternatives?": [IMAGES],
 }
 const SPRITE := {
 	"name": TEXT,
@@ -40,7 +49,8 @@ const FRAME := {
 const ATLAS := {
 	"version": COUNT,
 	"alpha?": TEXT,
-	"pages?": [{"size": [COUNT, COUNT], "images": {"color": TEXT}}],
+	"scale?": NUMBER,
+	"pages?": [PAGE],
 	"sprites?": [SPRITE],
 	"animations?": [{"name": TEXT, "direction?": TEXT, "repeat?": COUNT, "frames?": [FRAME]}],
 }
@@ -58,7 +68,14 @@ static func fault(manifest: Dictionary) -> String:
 		return "%s is missing or malformed" % misfit
 	if manifest.get("alpha", "straight") not in ["straight", "premultiplied"]:
 		return 'its alpha, "%s", is unknown' % manifest.alpha
-	return _content_fault(manifest)
+	return (
+		_content_fault(manifest) if manifest.get("scale", 1.0) > 0.0 else "its scale is not above 0"
+	)
+
+
+## A page's sets of images: the main one, and then its alternatives.
+static func image_sets(page: Dictionary) -> Array:
+	return [page] + page.get("alternatives", [])
 
 
 static func rect(numbers: Array) -> Rect2:
@@ -70,6 +87,10 @@ static func vector(numbers: Array) -> Vector2:
 
 
 static func _content_fault(manifest: Dictionary) -> String:
+	for page: Dictionary in manifest.get("pages", []):
+		var found := _page_fault(page, manifest.pages[0])
+		if found:
+			return "a page %s" % found
 	var sprites := {}
 	for sprite: Dictionary in manifest.get("sprites", []):
 		var found := _sprite_fault(sprite, manifest.get("pages", []))
@@ -82,6 +103,19 @@ static func _content_fault(manifest: Dictionary) -> String:
 		if found or animations.has(animation.name):
 			return 'the animation "%s" %s' % [animation.name, found if found else "is listed twice"]
 		animations[animation.name] = true
+	return ""
+
+
+static func _page_fault(page: Dictionary, first: Dictionary) -> String:
+	var mips: int = page.get("mips", 0)
+	if mips > MOST_MIPS or page["size"].min() < 1 << mips:
+		return "is too small for its mip levels"
+	var sets := image_sets(page)
+	if sets.size() != image_sets(first).size():
+		return "has other alternatives than the first"
+	for files: Dictionary in sets:
+		if not files.images.has_all(page.images.keys()):
+			return "has an alternative that lacks a map"
 	return ""
 
 
