@@ -9,7 +9,7 @@ namespace Marquetry
         public readonly int Page;
         /// <summary>On the canvas. A <see cref="Placement"/> takes them further.</summary>
         public readonly List<Point> Positions = new List<Point>();
-        /// <summary>With V upwards, as in Unity.</summary>
+        /// <summary>With V running from the texture's first row.</summary>
         public readonly List<Point> Uvs = new List<Point>();
         /// <summary>Three a triangle, clockwise as it is seen, which is Unity's front.</summary>
         public readonly List<int> Indices = new List<int>();
@@ -23,10 +23,7 @@ namespace Marquetry
                 if (piece.HasMesh) AddMesh(piece);
                 else AddQuad(junctions.Outline(piece.Canvas));
                 for (int vertex = first; vertex < Positions.Count; vertex++)
-                {
-                    Point texel = piece.TexelAt(Positions[vertex]);
-                    Uvs.Add(new Point(texel.X / page.Width, (page.Height - texel.Y) / page.Height));
-                }
+                    Uvs.Add(page.UvOf(piece.TexelAt(Positions[vertex])));
             }
         }
 

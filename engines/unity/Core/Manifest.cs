@@ -1,5 +1,6 @@
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 
 namespace Marquetry
 {
@@ -12,9 +13,9 @@ namespace Marquetry
         public readonly Clip[] Clips;
 
         /// <exception cref="InvalidDataException">It is damaged, or of a later version.</exception>
-        public static Manifest Parse(string text) => new Manifest(Json.Parse(text));
+        public static Manifest Parse(string text, bool topDown = false) => new Manifest(Json.Parse(text), topDown);
 
-        public Manifest(Json json)
+        public Manifest(Json json, bool topDown = false)
         {
             json["format"].Require(json["format"].Text == "marquetry", "is not \"marquetry\"");
             json["version"].Require(json["version"].Number == 1, "is not 1: update the Marquetry package");
@@ -23,14 +24,18 @@ namespace Marquetry
             Premultiplied = alpha == "premultiplied";
             json["alpha"].Require(Premultiplied || alpha == "straight", "is neither straight nor premultiplied");
 
-            Pages = json["pages"].Each(page => new Page(page));
+            Pages = json["pages"].Each(page => new Page(page, topDown));
+            bool alike = Pages.All(page => page.Sets.Length == Pages[0].Sets.Length);
+            json["pages"].Require(alike, "differ in alternatives");
+            float scale = json["scale"].Exists ? json["scale"].Float : 1;
+            json["scale"].Require(scale > 0, "is not above 0");
 
             var sprites = new Dictionary<string, SpriteData>();
             Sprites = json["sprites"].Each(sprite =>
             {
                 string name = sprite["name"].Text;
                 sprite.Require(!sprites.ContainsKey(name), $"repeats the name \"{name}\"");
-                return sprites[name] = new SpriteData(sprite, sprites.Count, Pages);
+                return sprites[name] = new SpriteData(sprite, sprites.Count, Pages, scale);
             });
 
             var clipNames = new HashSet<string>();

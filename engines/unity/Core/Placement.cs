@@ -15,10 +15,10 @@ namespace Marquetry
             this.scaleY = scaleY;
         }
 
-        /// <summary>With its pivot at the origin.</summary>
+        /// <summary>With its pivot at the origin, and so many of the source's pixels to a unit.</summary>
         public static Placement AtPivot(SpriteData sprite, float pixelsPerUnit)
         {
-            float scale = 1 / pixelsPerUnit;
+            float scale = 1 / (pixelsPerUnit * sprite.Scale);
             return new Placement(-sprite.Pivot.X * scale, sprite.Pivot.Y * scale, scale, scale);
         }
 

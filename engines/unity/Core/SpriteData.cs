@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 
 namespace Marquetry
@@ -9,6 +10,8 @@ namespace Marquetry
 
         public readonly string Name;
         public readonly int Index, Width, Height;
+        /// <summary>The canvas's pixels for each pixel of the source.</summary>
+        public readonly float Scale;
         /// <summary>The chosen pivot, or else the canvas's middle, as is usual in Unity.</summary>
         public readonly Point Pivot;
         /// <summary>The nine-slice insets in Unity's order: left, bottom, right, top.</summary>
@@ -16,10 +19,11 @@ namespace Marquetry
         public readonly Piece[] Pieces;
         readonly HitMask mask;
 
-        public SpriteData(Json json, int index, Page[] pages)
+        public SpriteData(Json json, int index, Page[] pages, float scale)
         {
             Name = json["name"].Text;
             Index = index;
+            Scale = scale;
             int[] size = json["size"].Exactly(2, side => (int)side.Whole(1, int.MaxValue));
             Width = size[0];
             Height = size[1];
@@ -32,6 +36,9 @@ namespace Marquetry
             Pieces = json["pieces"].Each(piece => new Piece(piece, Width, Height, pages));
             if (json["hit_mask"].Exists) mask = new HitMask(json["hit_mask"], (long)Width * Height);
         }
+
+        public int SourceWidth => (int)Math.Round(Width / Scale);
+        public int SourceHeight => (int)Math.Round(Height / Scale);
 
         /// <summary>Exact to the pixel with a hit mask. Without one, any point that a piece covers counts.</summary>
         public bool HitTest(Point point)

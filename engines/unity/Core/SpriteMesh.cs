@@ -32,7 +32,7 @@ namespace Marquetry
             float scale = 1;
             while (width * scale > page.Width || height * scale > page.Height) scale /= 2;
             Rect = new Area(0, 0, width * scale, height * scale);
-            PixelsPerUnit = pixelsPerUnit * scale;
+            PixelsPerUnit = pixelsPerUnit * sprite.Scale * scale;
         }
 
         /// <summary>Null unless the sprite lies on one page, and 16-bit indices reach all of its vertices.</summary>

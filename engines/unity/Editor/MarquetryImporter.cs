@@ -2,17 +2,25 @@ using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEditor.AssetImporters;
+using UnityEditor.Build;
 using UnityEngine;
 
 namespace Marquetry
 {
     /// <summary>Turns a .marq file into an atlas with its textures, sprites and clips.</summary>
     /// <remarks>Sub-assets are identified by kind and name, never by order, so references outlive a repack.</remarks>
-    [ScriptedImporter(2, "marq")]
+    [ScriptedImporter(3, "marq")]
     sealed class MarquetryImporter : ScriptedImporter
     {
         [SerializeField, Min(0.001f)] float pixelsPerUnit = 100;
         [SerializeField] FilterMode filterMode = FilterMode.Bilinear;
+        [SerializeField, Tooltip("As Packed takes the atlas's own blocks where the platform samples them.")]
+        PageFormat format = PageFormat.AsPacked;
+        [SerializeField, Tooltip("How long Unity searches, where it does the compressing.")]
+        TextureCompressionQuality compressorQuality = TextureCompressionQuality.Normal;
+        [SerializeField] PlatformOverride[] platformOverrides = { };
+        [SerializeField, Tooltip("As Packed gives the levels that --mips made room for.")]
+        MipLevels mipLevels = MipLevels.AsPacked;
         [SerializeField, Tooltip("Also make Unity's own Sprites and AnimationClips, where those can show the art.")]
         bool nativeAssets = true;
 
@@ -32,16 +40,16 @@ namespace Marquetry
         void Import(AssetImportContext context, Bundle bundle)
         {
             string text = bundle.ReadManifest();
-            Manifest manifest = Manifest.Parse(text);
-            PageTextures[] pages = manifest.Pages
-                .Select((page, index) => TextureImport.Add(context, bundle, page, index, filterMode))
-                .ToArray();
+            TextureImport textures = PlanTextures(context, bundle, Manifest.Parse(text).Pages);
+            Manifest manifest = Manifest.Parse(text, textures.Plan.TopDown);
+            PageTextures[] pages = manifest.Pages.Select(textures.Add).ToArray();
 
             var atlas = ScriptableObject.CreateInstance<MarquetryAtlas>();
             context.AddObjectToAsset("atlas", atlas);
             context.SetMainObject(atlas);
             atlas.manifestText = text;
             atlas.pixelsPerUnit = pixelsPerUnit;
+            atlas.topDown = textures.Plan.TopDown;
             atlas.defaultMaterial = AssetDatabase.GetBuiltinExtraResource<Material>("Sprites-Default.mat");
             atlas.pages = pages;
             atlas.sprites = manifest.Sprites
@@ -54,8 +62,31 @@ namespace Marquetry
             {
                 context.LogImportWarning(
                     $"{context.assetPath} is premultiplied, and Unity's default materials will darken its edges. " +
-                    "Use a material made for that, or pack without --premultiply.");
+                    "Use a material made for that, or pack without --premultiply and bc1.");
             }
+        }
+
+        TextureImport PlanTextures(AssetImportContext context, Bundle bundle, Page[] pages)
+        {
+            // Reading selectedBuildTarget makes Unity import the file again for each platform.
+            BuildTargetGroup group = BuildPipeline.GetBuildTargetGroup(context.selectedBuildTarget);
+            bool xInAlpha = group != BuildTargetGroup.Standalone
+                && PlayerSettings.GetNormalMapEncoding(NamedBuildTarget.FromBuildTargetGroup(group))
+                == NormalMapEncoding.DXT5nm;
+            var target = new Target(group.ToString(), xInAlpha);
+            PlatformOverride chosen = platformOverrides
+                .Where(settings => settings.platform == group)
+                .DefaultIfEmpty(new PlatformOverride { format = format, compressorQuality = compressorQuality })
+                .First();
+
+            var plan = new TexturePlan(
+                pages, target, chosen.format, mipLevels, file => BlockFile.IsSupercompressed(bundle.Read(file)));
+            foreach (string warning in plan.Warnings) context.LogImportWarning($"{context.assetPath}: {warning}");
+            return new TextureImport
+            {
+                Context = context, Bundle = bundle, Target = target, Plan = plan,
+                Filter = filterMode, Quality = chosen.compressorQuality,
+            };
         }
 
         static MarquetrySprite AddSprite(

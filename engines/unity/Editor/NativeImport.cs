@@ -35,6 +35,12 @@ namespace Marquetry
                 if (keys != null) AddClip(context, clip, keys, sprites);
                 else leftOut.Add(clip.Name);
             }
+            if (atlas.topDown && manifest.Sprites.Any(sprite => sprite.Borders.Any(inset => inset > 0)))
+            {
+                context.LogImportWarning(
+                    $"{context.assetPath}: Unity cannot nine-slice a page that was packed in blocks. " +
+                    "Set Format to Uncompressed, or pack these sprites apart, as PNG.");
+            }
             if (leftOut.Count == 0) return;
             context.LogImportWarning(
                 $"{context.assetPath}: {leftOut.Count} sprites and clips, such as \"{leftOut[0]}\", work only with " +
@@ -51,7 +57,8 @@ namespace Marquetry
             var pivot = new Vector2(cutout.Pivot.X, cutout.Pivot.Y);
             var border = new Vector4(data.Borders[0], data.Borders[1], data.Borders[2], data.Borders[3]);
             return Sprite.Create(
-                page.color, rect, pivot, atlas.pixelsPerUnit, 0, SpriteMeshType.FullRect, border, false, page.maps);
+                page.color, rect, pivot, cutout.TexelsPerUnit(atlas.pixelsPerUnit), 0, SpriteMeshType.FullRect, border,
+                false, page.maps);
         }
 
         static Sprite FromMesh(MarquetryAtlas atlas, SpriteData data, Page[] pages)

@@ -1,26 +1,48 @@
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEditor.AssetImporters;
-using UnityEditor.Build;
 using UnityEngine;
 
 namespace Marquetry
 {
-    static class TextureImport
+    /// <summary>Makes the textures that a <see cref="TexturePlan"/> describes.</summary>
+    sealed class TextureImport
     {
-        public static PageTextures Add(
-            AssetImportContext context, Bundle bundle, Page page, int index, FilterMode filter)
+        static readonly Dictionary<string, TextureFormat> Formats = new Dictionary<string, TextureFormat>
+        {
+            [Encodings.Bc1] = TextureFormat.DXT1,
+            [Encodings.Bc3] = TextureFormat.DXT5,
+            [Encodings.Bc5] = TextureFormat.BC5,
+            [Encodings.Bc7] = TextureFormat.BC7,
+            [Encodings.Etc2] = TextureFormat.ETC2_RGBA8,
+            [Encodings.EacRg] = TextureFormat.EAC_RG,
+            [Encodings.Astc4] = TextureFormat.ASTC_4x4,
+            [Encodings.Astc6] = TextureFormat.ASTC_6x6,
+            [Encodings.Astc8] = TextureFormat.ASTC_8x8,
+        };
+
+        public AssetImportContext Context;
+        public Bundle Bundle;
+        public Target Target;
+        public TexturePlan Plan;
+        public FilterMode Filter;
+        public TextureCompressionQuality Quality;
+
+        public PageTextures Add(Page page, int index)
         {
             var textures = page.Images.Keys.ToDictionary(map => map, map =>
             {
-                Texture2D texture = Decode(bundle, page, map);
-                if (map == Page.NormalMap) texture = EncodeNormals(texture, ReadsXFromAlpha(context));
+                MapPlan plan = Plan.For(page, map);
+                Texture2D texture = plan.AsItIs ? FromBlocks(page, map, plan, plan.Mips) : Convert(page, map, plan);
                 texture.name = $"{map} {index}";
-                texture.filterMode = filter;
+                texture.filterMode = Filter;
                 texture.wrapMode = TextureWrapMode.Clamp;
+                // Anisotropic filtering reads beyond a sprite's ring. Only 0 holds against the quality settings.
+                texture.anisoLevel = 0;
                 DropCpuCopy(texture);
-                context.AddObjectToAsset($"texture:{index}:{map}", texture);
+                Context.AddObjectToAsset($"texture:{index}:{map}", texture);
                 return texture;
             });
             return new PageTextures
@@ -34,40 +56,64 @@ namespace Marquetry
             };
         }
 
-        static Texture2D Decode(Bundle bundle, Page page, string map)
+        Texture2D FromBlocks(Page page, string map, MapPlan plan, int mips)
         {
-            string file = page.Images[map];
-            byte[] bytes = bundle.Read(file);
-            var texture = new Texture2D(1, 1, TextureFormat.RGBA32, mipChain: false, linear: Page.IsLinear(map));
-            if (!texture.LoadImage(bytes) || texture.width != page.Width || texture.height != page.Height)
+            byte[] blocks = BlockFile.Levels(Bundle.Read(plan.File), plan.File, plan.Encoding, page, mips);
+            var texture = new Texture2D(page.Width, page.Height, Formats[plan.Encoding], mips + 1, Page.IsLinear(map));
+            texture.LoadRawTextureData(blocks);
+            texture.Apply(updateMipmaps: false);
+            return texture;
+        }
+
+        Texture2D FromPlain(Page page, string map, MapPlan plan)
+        {
+            byte[] bytes = Bundle.Read(plan.File);
+            var texture = new Texture2D(1, 1, TextureFormat.RGBA32, 1, Page.IsLinear(map));
+            if (texture.LoadImage(bytes) && texture.width == page.Width && texture.height == page.Height)
+                return texture;
+            Object.DestroyImmediate(texture);
+            throw new InvalidDataException($"{plan.File} is not a PNG or JPEG of {page.Width}x{page.Height}");
+        }
+
+        Texture2D Convert(Page page, string map, MapPlan plan)
+        {
+            byte[] texels = Decode(page, map, plan);
+            if (plan.FlipsRows) texels = Texels.FlipRows(texels, page.Width);
+            if (map == Page.NormalMap)
+                Texels.StoreNormals(texels, Encodings.HasTwoChannels(plan.Encoding), Target.XInAlpha);
+
+            var texture = new Texture2D(
+                page.Width, page.Height, TextureFormat.RGBA32, plan.Mips + 1, Page.IsLinear(map));
+            texture.SetPixelData(texels, 0);
+            texture.Apply(updateMipmaps: true);
+            if (plan.CompressTo == null) return texture;
+            EditorUtility.CompressTexture(texture, Formats[plan.CompressTo], Quality);
+            if (texture.format != Formats[plan.CompressTo])
             {
-                Object.DestroyImmediate(texture);
-                throw new InvalidDataException($"{file} is not a PNG of {page.Width}x{page.Height}");
+                Context.LogImportWarning(
+                    $"{Context.assetPath}: Unity did not compress {plan.File} to {plan.CompressTo}. " +
+                    $"Pack with --pot, or add {plan.CompressTo} to --texture.");
             }
             return texture;
         }
 
-        // Reading selectedBuildTarget makes Unity import the file again for each platform.
-        static bool ReadsXFromAlpha(AssetImportContext context)
+        // LoadImage chooses its own format, and GetPixels32 decodes any.
+        byte[] Decode(Page page, string map, MapPlan plan)
         {
-            BuildTargetGroup group = BuildPipeline.GetBuildTargetGroup(context.selectedBuildTarget);
-            if (group == BuildTargetGroup.Standalone) return false;
-            NamedBuildTarget target = NamedBuildTarget.FromBuildTargetGroup(group);
-            return PlayerSettings.GetNormalMapEncoding(target) == NormalMapEncoding.DXT5nm;
-        }
-
-        // The result is a new texture, since LoadImage may have chosen a format with no alpha for an opaque page.
-        static Texture2D EncodeNormals(Texture2D decoded, bool xInAlpha)
-        {
-            Color32[] texels = decoded.GetPixels32();
-            for (int i = 0; i < texels.Length; i++)
-                NormalTexel.Store(texels[i].r, xInAlpha, out texels[i].r, out texels[i].a);
-            var texture = new Texture2D(
-                decoded.width, decoded.height, TextureFormat.RGBA32, mipChain: false, linear: true);
-            texture.SetPixels32(texels);
-            texture.Apply();
-            Object.DestroyImmediate(decoded);
-            return texture;
+            Texture2D source = Encodings.IsBlocks(plan.Encoding)
+                ? FromBlocks(page, map, plan, 0)
+                : FromPlain(page, map, plan);
+            Color32[] colors = source.GetPixels32();
+            Object.DestroyImmediate(source);
+            var texels = new byte[4 * colors.Length];
+            for (int i = 0; i < colors.Length; i++)
+            {
+                texels[4 * i] = colors[i].r;
+                texels[4 * i + 1] = colors[i].g;
+                texels[4 * i + 2] = colors[i].b;
+                texels[4 * i + 3] = colors[i].a;
+            }
+            return texels;
         }
 
         // Halves the memory in a game. Apply's makeNoLongerReadable may free the texels before they are saved.

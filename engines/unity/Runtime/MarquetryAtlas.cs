@@ -10,6 +10,7 @@ namespace Marquetry
     {
         [SerializeField, HideInInspector] internal string manifestText;
         [SerializeField, HideInInspector] internal float pixelsPerUnit;
+        [SerializeField, HideInInspector] internal bool topDown;
         [SerializeField, HideInInspector] internal Material defaultMaterial;
         [SerializeField, HideInInspector] internal PageTextures[] pages;
         [SerializeField, HideInInspector] internal MarquetrySprite[] sprites;
@@ -20,7 +21,7 @@ namespace Marquetry
         [NonSerialized] Dictionary<string, MarquetrySprite> spritesByName;
         [NonSerialized] Dictionary<string, MarquetryClip> clipsByName;
 
-        internal Manifest Manifest => manifest ?? (manifest = Manifest.Parse(manifestText));
+        internal Manifest Manifest => manifest ?? (manifest = Manifest.Parse(manifestText, topDown));
 
         /// <summary>The sprite of this name, or null.</summary>
         public MarquetrySprite FindSprite(string spriteName) => Find(sprites, ref spritesByName, spriteName);

@@ -12,8 +12,8 @@ namespace Marquetry
         /// <summary>The page of each submesh.</summary>
         [SerializeField, HideInInspector] internal int[] pages;
 
-        /// <summary>The size in pixels before trimming.</summary>
-        public Vector2Int Size => new Vector2Int(Data.Width, Data.Height);
+        /// <summary>The size before trimming, in the source's pixels at any scale of the atlas.</summary>
+        public Vector2Int Size => new Vector2Int(Data.SourceWidth, Data.SourceHeight);
 
         internal SpriteData Data => atlas.Manifest.Sprites[index];
     }

@@ -45,6 +45,43 @@ namespace Marquetry.Tests
                 Same(Batch.Of(manifest.Sprites[0], manifest.Pages)[0].Indices, 0, 1, 2, 0, 2, 3);
             });
 
+            Test("pieces with no texels across or down show the texel that they lie on", () =>
+            {
+                Manifest manifest = ManifestOf(TwoPages + @"'sprites':[{'name':'s','size':[2,1],'pieces':[
+                    {'page':0,'canvas':[0,0,0.5,0.5],'texels':[1.5,1.5,0,0]},
+                    {'page':0,'canvas':[0.5,0,1.5,0.5],'texels':[1.5,1.5,1.5,0]},
+                    {'page':0,'canvas':[0,0.5,0.5,0.5],'texels':[1.5,1.5,0,0.5]},
+                    {'page':0,'canvas':[0.5,0.5,1.5,0.5],'texels':[1.5,1.5,1.5,0.5]}]}]");
+                var drawn = new int[8];
+                Raster.Draw(Batch.Of(manifest.Sprites[0], manifest.Pages), 4, 2, at => new Point(2 * at.X, 2 * at.Y),
+                    (pixel, batch, u, v) => drawn[pixel] += Raster.Texel(manifest.Pages[0], u, v));
+                Same(drawn, 5, 5, 6, 6, 5, 5, 6, 6);
+            });
+            Test("on a page that starts at its top row, V runs down and no sprite is a cutout", () =>
+            {
+                Manifest manifest = ManifestOf(TwoPages + @"'sprites':[{'name':'s','size':[2,1],'pieces':[
+                    {'page':0,'canvas':[0,0,2,1],'texels':[0,1,2,1]}]}]", topDown: true);
+                Equal(Cutout.Of(manifest.Sprites[0], manifest.Pages), null);
+                Same(SpriteMesh.Of(manifest.Sprites[0], manifest.Pages, 1).Uvs.Select(uv => uv.Y),
+                    0.25f, 0.25f, 0.5f, 0.5f);
+            });
+            Test("an atlas at half scale has the size of its sources", () =>
+            {
+                Manifest manifest = ManifestOf(TwoPages + @"'scale':0.5,'sprites':[{'name':'s','size':[4,2],
+                    'pivot':[1,2],'pieces':[{'page':0,'canvas':[0,0,4,2],'texels':[0,0,4,2]}]}]");
+                SpriteData sprite = manifest.Sprites[0];
+                Same(new[] { sprite.SourceWidth, sprite.SourceHeight }, 8, 4);
+                Placement placement = Placement.AtPivot(sprite, 1);
+                Equal(placement.ToLocal(new Area(0, 0, 4, 2)), new Area(-2, 0, 8, 4));
+                Same(new[] { 5.9f, 6.1f }.Select(x => sprite.HitTest(placement.ToCanvas(new Point(x, 1)))),
+                    true, false);
+                Cutout cutout = Cutout.Of(sprite, manifest.Pages);
+                Equal(cutout.Rect.Width / cutout.TexelsPerUnit(1), 8);
+                SpriteMesh mesh = SpriteMesh.Of(sprite, manifest.Pages, 1);
+                Equal(mesh.Rect.Width / mesh.PixelsPerUnit, 8);
+                Equal(mesh.Positions.Max(at => at.X), 6);
+            });
+
             Manifest fox = Manifest.Parse(Fixture("v1.json"));
             Test("a blank sprite has no batches, cutout or hits", () =>
             {

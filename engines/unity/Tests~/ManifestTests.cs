@@ -12,6 +12,9 @@ namespace Marquetry.Tests
             { "'version': 1", "'version': 2", "update the Marquetry package" },
             { "'premultiplied'", "'both'", "atlas.alpha" },
             { "[128,64]", "[0,64]", "atlas.pages[0].size[0] is out of range" },
+            { "[128,64]", "[128,64],'mips':7", "too small for its mip levels" },
+            { "[128,64]", "[128,64],'alternatives':[{'images':{'color':'c'}}]", "alternative with other maps" },
+            { "'version': 1", "'version': 1,'scale':0", "atlas.scale is not above 0" },
             { "'color':", "'colour':", "no color image" },
             { "fox-0.png", "../fox-0.png", "outside the atlas's folder" },
             { "fox-0.png", "C:fox-0.png", "outside the atlas's folder" },
@@ -78,16 +81,6 @@ namespace Marquetry.Tests
                 Same(maps.Select(Page.IsLinear), false, true, false, true);
                 Same(Page.ShaderProperties("mask"), "_MaskMap", "_MaskTex");
                 Same(Page.ShaderProperties("normal"), "_NormalMap");
-            });
-            Test("each of Unity's three ways of unpacking a normal finds its x", () =>
-            {
-                for (int x = 0; x <= byte.MaxValue; x++)
-                foreach (bool xInAlpha in new[] { false, true })
-                {
-                    NormalTexel.Store((byte)x, xInAlpha, out byte red, out byte alpha);
-                    Equal((int)(xInAlpha ? alpha : red), x);
-                    Equal(red * alpha, x * byte.MaxValue);
-                }
             });
 
             for (int row = 0; row < Damage.GetLength(0); row++)

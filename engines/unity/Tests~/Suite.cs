@@ -22,7 +22,7 @@ namespace Marquetry.Tests
 
             Action[] groups =
             {
-                ManifestTests.Run, BundleTests.Run, GeometryTests.Run,
+                ManifestTests.Run, BundleTests.Run, GeometryTests.Run, TextureTests.Run,
                 ExampleTests.Run, PlayerTests.Run, PackageTests.Run,
             };
             foreach (Action group in groups) Attempt($"setting up {group.Method.DeclaringType.Name}", group);
@@ -80,7 +80,7 @@ namespace Marquetry.Tests
             File.ReadAllText($"{Repository}/crates/atlas/tests/fixtures/{name}");
 
         /// <summary>A manifest with these fields, written with single quotes.</summary>
-        public static Manifest ManifestOf(string fields) =>
-            Manifest.Parse(("{'format':'marquetry','version':1," + fields + "}").Replace('\'', '"'));
+        public static Manifest ManifestOf(string fields, bool topDown = false) =>
+            Manifest.Parse(("{'format':'marquetry','version':1," + fields + "}").Replace('\'', '"'), topDown);
     }
 }

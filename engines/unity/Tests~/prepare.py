@@ -1,9 +1,12 @@
 """Packs the examples, and decodes their pages and sources to raw RGBA, since Mono reads no PNG.
 
 For each example, OUT/EXAMPLE holds sources/MAP/SPRITE.rgba and a folder for each way of packing,
-with atlas.marq and PAGE.rgba.
+with atlas.marq and PAGE.rgba. OUT/blocks has a folder for each block format and container, with
+atlas.marq and MAP.blocks.
 """
 
+import json
+import struct
 import subprocess
 import sys
 import zipfile
@@ -20,6 +23,12 @@ INPUTS = {
 }
 # Dicing leaves so little of these that they need smaller pages still.
 DICED_PAGES = {"portraits": "256", "knight": "48"}
+CONTAINERS = {
+    "bc1": ["ktx2", "dds"],
+    "bc7": ["ktx2", "dds", "ktx"],
+    "etc2": ["ktx2"],
+    "astc-6x6": ["ktx2", "ktx"],
+}
 
 
 def save_raw(image: Image.Image, path: Path) -> None:
@@ -51,7 +60,32 @@ def pack(marquetry: str, source: Path, out: Path, *flags: str) -> None:
                 save_raw(Image.open(bundle.open(name)), out / f"{name}.rgba")
 
 
+def pack_blocks(marquetry: str, root: Path) -> None:
+    knight = EXAMPLES / "knight.aseprite"
+    pack(marquetry, knight, root / "zstd", "--texture", "bc3", "--zstd")
+    for kind, containers in CONTAINERS.items():
+        blocks: dict[str, bytes] = {}
+        for container in containers:
+            out = root / "blocks" / f"{kind}-{container}"
+            pack(marquetry, knight, out, "--texture", kind, "--container", container, "--mips", "1")
+            blocks = blocks or ktx2_blocks(out / "atlas.marq")
+            for name, levels in blocks.items():
+                (out / f"{name}.blocks").write_bytes(levels)
+
+
+def ktx2_blocks(path: Path) -> dict[str, bytes]:
+    """The first two levels of each map of the first page."""
+    blocks = {}
+    with zipfile.ZipFile(path) as bundle:
+        for name, file in json.loads(bundle.read("atlas.json"))["pages"][0]["images"].items():
+            data = bundle.read(file)
+            index = struct.iter_unpack("<QQQ", data[80:128])
+            blocks[name] = b"".join(data[start : start + length] for start, length, _ in index)
+    return blocks
+
+
 def main(marquetry: str, root: Path) -> None:
+    pack_blocks(marquetry, root)
     for example, (name, page) in INPUTS.items():
         source, out = EXAMPLES / name, root / example
         for mode in ("rect", "polygon", "dice"):

@@ -32,7 +32,7 @@ namespace UnityEngine
     public enum HideFlags { HideInHierarchy, HideAndDontSave }
     public enum SendMessageOptions { DontRequireReceiver }
     public enum SpriteMeshType { FullRect }
-    public enum TextureFormat { RGBA32 }
+    public enum TextureFormat { RGBA32, DXT1, DXT5, BC5, BC7, ETC2_RGBA8, EAC_RG, ASTC_4x4, ASTC_6x6, ASTC_8x8 }
     public enum TextureWrapMode { Clamp }
 
     public struct Vector2
@@ -52,7 +52,7 @@ namespace UnityEngine
     public struct Color { public static Color white; }
     public struct Color32
     {
-        public byte r, a;
+        public byte r, g, b, a;
         public extern Color32(byte r, byte g, byte b, byte a);
         public static extern implicit operator Color32(Color color);
     }
@@ -107,18 +107,20 @@ namespace UnityEngine
     }
     public class Texture : Object
     {
-        public int width, height;
+        public int width, height, anisoLevel;
         public FilterMode filterMode;
         public TextureWrapMode wrapMode;
     }
     public class Texture2D : Texture
     {
         public static Texture2D whiteTexture;
-        public extern Texture2D(int width, int height, TextureFormat textureFormat, bool mipChain, bool linear);
+        public extern Texture2D(int width, int height, TextureFormat textureFormat, int mipCount, bool linear);
+        public TextureFormat format;
         public extern bool LoadImage(byte[] data);
         public extern Color32[] GetPixels32();
-        public extern void SetPixels32(Color32[] colors);
-        public extern void Apply();
+        public extern void LoadRawTextureData(byte[] data);
+        public extern void SetPixelData<T>(T[] data, int mipLevel, int sourceDataStartIndex = 0);
+        public extern void Apply(bool updateMipmaps);
     }
     public class Mesh : Object
     {
@@ -212,6 +214,12 @@ namespace UnityEditor
     public static class PlayerSettings
     {
         public static extern NormalMapEncoding GetNormalMapEncoding(Build.NamedBuildTarget buildTarget);
+    }
+    public enum TextureCompressionQuality { Normal }
+    public static class EditorUtility
+    {
+        public static extern void CompressTexture(
+            Texture2D texture, TextureFormat format, TextureCompressionQuality quality);
     }
     public static class FileUtil { public static extern string GetPhysicalPath(string logicalPath); }
     public class SerializedProperty { public bool boolValue; }
