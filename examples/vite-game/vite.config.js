@@ -1,0 +1,3 @@
+import marquetry from "marquetry-vite";
+
+export default { base: "./", plugins: [marquetry()] };
