@@ -1,4 +1,4 @@
-"""Car updates a CPU-second beside SUMO, and how a step's time grows with the town."""
+"""Car updates a CPU-second beside SUMO, what obstacles cost, and how time grows with the town."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from bench import report
-from bench.harness import ROOT, Bench, build
+from bench.harness import ROOT, Bench, build, execute
 
 SUMO = "eclipse-sumo==1.29.0"
 SIDE, CARS = 30, 11_000
@@ -67,6 +67,15 @@ def sumo_updates_a_cpu_second(folder: Path) -> float:
     return (updates - warm_updates) / (cpu - warm_cpu)
 
 
+def time_obstacles() -> dict[str, float]:
+    manifest = ["--manifest-path", str(ROOT / "Cargo.toml")]
+    example = ["-p", "marquetry-traffic", "--example", "obstacles"]
+    times: dict[str, float] = json.loads(
+        execute(["cargo", "run", "--release", "--locked", *manifest, *example]).stdout
+    )
+    return times
+
+
 def run(bench: Bench) -> None:
     binary = build("marquetry-traffic", "marquetry-traffic")
     # The first run also compiles the shaders into the driver's cache.
@@ -89,8 +98,17 @@ def run(bench: Bench) -> None:
         for summary in (warm, city)
     ]
     report.table(["Cars", "Lane km", "A step"], sizes)
+    frames = time_obstacles()
+    frame_rows = [
+        ["alone", f"{frames['plain_ms']:.2f} ms"],
+        ["with 1,000 obstacles and a query", f"{frames['played_ms']:.2f} ms"],
+    ]
+    report.table([f"{CARS:,} cars", "A frame of one step"], frame_rows)
     growth = warm["steps_per_s"] / city["steps_per_s"]
     report.targets(
         report.at_least("Updates a CPU-second, over SUMO's", 50, ours / theirs, "x"),
         report.at_most("A step with ten times the cars and roads", 12, growth, "x"),
+        report.at_most(
+            "A step with obstacles and a query", 1.1, frames["played_ms"] / frames["plain_ms"], "x"
+        ),
     )

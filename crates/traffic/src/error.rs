@@ -1,4 +1,4 @@
-/// Why there is no traffic.
+/// Why there is no traffic, or why it cannot do as it is told.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,6 +23,15 @@ pub enum Error {
         /// How many fit.
         capacity: u32,
     },
+    /// The car has been removed, or is not in the state that the call needs.
+    #[error("there is no such car; it has been removed, or was never taken over")]
+    NoSuchCar,
+    /// Every place in the buffers has a car.
+    #[error("there is no room for another car; remove one, or raise the option spare_cars")]
+    NoSpareCar,
+    /// No lane is near enough to a place, or leads the right way there.
+    #[error("there is no lane at that place; choose one on a road, and between junctions")]
+    NoLane,
     /// The map or the cars are beyond a limit.
     #[error("{0}; take a smaller map or fewer cars")]
     TooLarge(String),

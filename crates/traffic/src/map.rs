@@ -5,6 +5,7 @@ use crate::Error;
 const MAX_LANES: u8 = 6;
 /// Within this many metres of the origin, an `f32` still tells centimetres apart.
 pub(crate) const MAX_REACH: f64 = 100_000.0;
+pub(crate) const MAX_ELEVATION: f32 = 10_000.0;
 const MAX_GRID: u32 = 300;
 const BLOCK: f64 = 200.0;
 
@@ -37,12 +38,14 @@ pub struct Junction {
     pub position: [f64; 2],
     /// The seconds of each green, if it has signals.
     pub green: Option<f32>,
+    /// The height of the ground, in metres.
+    pub elevation: f32,
 }
 
 impl Junction {
-    /// With no signals.
+    /// With no signals, at a height of 0.
     pub fn at(position: [f64; 2]) -> Self {
-        Self { position, green: None }
+        Self { position, green: None, elevation: 0.0 }
     }
 
     /// The same with signals that are green for 25 seconds.
@@ -59,6 +62,8 @@ pub struct Road {
     pub ends: [JunctionId; 2],
     /// The points of its centre line between those.
     pub via: Vec<[f64; 2]>,
+    /// The height of the ground at each of those. With none, the ground climbs evenly from end to end.
+    pub via_elevations: Vec<f32>,
     /// Its lanes forwards and backwards, up to 6 each. One of them is 0 in a one-way street.
     pub lanes: [u8; 2],
     /// In metres, from 2.8 to 6.
@@ -80,6 +85,7 @@ impl Road {
         Self {
             ends: [from, to],
             via: Vec::new(),
+            via_elevations: Vec::new(),
             lanes,
             lane_width,
             speed_limit,
@@ -90,12 +96,24 @@ impl Road {
     }
 }
 
+/// A way from one road onto another, or back onto the same. Roads go by their place among [`RoadMap::roads`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Turn {
+    /// The road that a car comes by.
+    pub from: usize,
+    /// The junction at which both roads end.
+    pub at: JunctionId,
+    /// The road that it leaves by.
+    pub to: usize,
+}
+
 /// Junctions and roads, from which a [`Network`](crate::Network) is made.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RoadMap {
     pub(crate) junctions: Vec<Junction>,
     pub(crate) roads: Vec<Road>,
+    pub(crate) restrictions: Vec<Vec<Turn>>,
     /// The side that cars keep to.
     pub side: Side,
     /// Whom a picture of this map has to name.
@@ -133,6 +151,16 @@ impl RoadMap {
         self.roads.push(road);
     }
 
+    /// Forbids a turn, or taking several one after the other.
+    pub fn forbid(&mut self, turns: &[Turn]) {
+        self.restrictions.push(turns.into());
+    }
+
+    /// What has been [forbidden](Self::forbid).
+    pub fn restrictions(&self) -> &[Vec<Turn>] {
+        &self.restrictions
+    }
+
     /// The junctions, in the order in which they were added.
     pub fn junctions(&self) -> &[Junction] {
         &self.junctions
@@ -156,13 +184,17 @@ impl RoadMap {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let is_near = |point: &[f64; 2]| point.iter().all(|axis| axis.abs() <= MAX_REACH);
         let too_far = "it lies more than 100 km from the map's origin";
+        let (is_on_earth, too_high) =
+            (|height: &f32| height.abs() <= MAX_ELEVATION, "its ground must be within 10 km of 0");
         let first_fault =
             |rules: &[(bool, &'static str)]| rules.iter().find(|(kept, _)| !kept).map(|(_, fault)| *fault);
         for (number, junction) in self.junctions.iter().enumerate() {
             let green = junction.green.is_none_or(|green| (5.0..=600.0).contains(&green));
-            if let Some(fault) =
-                first_fault(&[(is_near(&junction.position), too_far), (green, "green must last 5 to 600 s")])
-            {
+            if let Some(fault) = first_fault(&[
+                (is_near(&junction.position), too_far),
+                (green, "green must last 5 to 600 s"),
+                (is_on_earth(&junction.elevation), too_high),
+            ]) {
                 return Err(Error::Invalid(format!("junction {number}: {fault}")));
             }
         }
@@ -170,6 +202,11 @@ impl RoadMap {
             let rules = [
                 (road.ends.iter().all(|end| end.0 < self.junctions.len()), "it ends at another map's junction"),
                 (road.via.iter().all(is_near), too_far),
+                (road.via_elevations.iter().all(is_on_earth), too_high),
+                (
+                    [0, road.via.len()].contains(&road.via_elevations.len()),
+                    "it needs an elevation for each point between its ends, or none",
+                ),
                 (
                     road.lanes != [0, 0] && road.lanes.iter().all(|&n| n <= MAX_LANES),
                     "it needs a lane, and at most 6 each way",
@@ -181,6 +218,17 @@ impl RoadMap {
                 return Err(Error::Invalid(format!("road {number}: {fault}")));
             }
         }
-        Ok(())
+        let meets = |road: usize, at: JunctionId| self.roads.get(road).is_some_and(|road| road.ends.contains(&at));
+        let is_sound = |turns: &Vec<Turn>| {
+            !turns.is_empty()
+                && turns.iter().all(|turn| meets(turn.from, turn.at) && meets(turn.to, turn.at))
+                && turns.array_windows().all(|[first, second]| first.to == second.from)
+        };
+        match self.restrictions.iter().position(|turns| !is_sound(turns)) {
+            Some(number) => Err(Error::Invalid(format!(
+                "restriction {number}: it needs turns that follow each other, between roads that end at their junction"
+            ))),
+            None => Ok(()),
+        }
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Turn {
     pub(super) to: usize,
     /// The merged streets that it follows.
     pub(super) guide: Option<Guide>,
+    /// The map's turns that it is made of.
+    pub(super) steps: Vec<crate::Turn>,
 }
 
 #[derive(Clone, Debug)]
@@ -84,11 +86,13 @@ fn add_turns_back(crossings: &mut [Crossing], streets: &Streets, is_needed: impl
     for crossing in crossings {
         for arm in 0..crossing.arms.len() {
             let is_two_way = !streets.list[crossing.arms[arm].street].lanes.contains(&0);
+            let steps = vec![streets.turn(crossing.arms[arm], crossing.arms[arm])];
             if is_two_way
+                && !streets.restrictions.forbid(&steps)
                 && is_needed(crossing, arm)
                 && crossing.turns.iter().all(|turn| [turn.from, turn.to] != [arm; 2])
             {
-                crossing.turns.push(Turn { from: arm, to: arm, guide: None });
+                crossing.turns.push(Turn { from: arm, to: arm, guide: None, steps });
             }
         }
     }
@@ -115,7 +119,13 @@ fn turns(arms: &[End], streets: &Streets, ends: &[Vec<End>], fates: &[Fate]) -> 
         // A lane never leads into itself, not even round a loop.
         for (to, &exit) in arms.iter().enumerate().filter(|&(_, &exit)| leads_out(exit) && exit.street != entry.street)
         {
-            turns.extend(ways.get(&node(exit)).map(|way| Turn { from, to, guide: guide(way, streets) }));
+            let Some(way) = ways.get(&node(exit)) else { continue };
+            let arrivals = [entry].into_iter().chain(way.iter().map(|end| end.other()));
+            let steps: Vec<_> =
+                arrivals.zip(way.iter().copied().chain([exit])).map(|(from, to)| streets.turn(from, to)).collect();
+            if !streets.restrictions.forbid(&steps) {
+                turns.push(Turn { from, to, guide: guide(way, streets), steps });
+            }
         }
     }
     turns

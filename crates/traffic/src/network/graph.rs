@@ -3,7 +3,7 @@
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 /// For each vertex, a number that it shares with all that it can reach and be reached from.
-pub(super) fn components(vertices: usize, arcs: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+pub(crate) fn components(vertices: usize, arcs: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
     let mut graph = DiGraph::<(), (), usize>::default();
     (0..vertices).for_each(|_| _ = graph.add_node(()));
     graph.extend_with_edges(arcs);
@@ -15,7 +15,7 @@ pub(super) fn components(vertices: usize, arcs: impl Iterator<Item = (usize, usi
 }
 
 /// Whether each vertex is in the heaviest part that has an arc within it.
-pub(super) fn largest_component(weights: &[f64], arcs: impl Iterator<Item = (usize, usize)> + Clone) -> Vec<bool> {
+pub(crate) fn largest_component(weights: &[f64], arcs: impl Iterator<Item = (usize, usize)> + Clone) -> Vec<bool> {
     let numbers = components(weights.len(), arcs.clone());
     let mut totals = vec![0.0; weights.len()];
     numbers.iter().zip(weights).for_each(|(&number, weight)| totals[number] += weight);

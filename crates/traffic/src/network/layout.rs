@@ -10,6 +10,7 @@ use super::{
     body::MAX_LENGTH,
     crossings::{Crossing, Fate, Guide, Turn, crossings},
     paths::{ARM_LENGTH, Plan, plan, setbacks},
+    progress::{Progress, Stage, Tally},
     streets::{End, Street, Streets},
 };
 
@@ -24,6 +25,7 @@ pub(crate) struct Site {
     pub(crate) arms: Vec<End>,
     pub(crate) green: Option<f32>,
     pub(crate) plan: Arc<Plan>,
+    pub(super) turns: Vec<Turn>,
 }
 
 /// Where a street meets a crossing.
@@ -42,7 +44,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(streets: Streets) -> Self {
+    pub(super) fn new(streets: Streets, progress: &Progress) -> Self {
         let mut merger = Merger {
             clusters: UnionFind::new(streets.nodes.len()),
             arms: streets.ends().iter().map(Vec::len).collect(),
@@ -56,9 +58,12 @@ impl Layout {
             let crossings = crossings(&layout.streets, &layout.fates);
             let shapes: Vec<Shape> =
                 crossings.par_iter().map(|crossing| Shape::of(crossing, &layout.streets)).collect();
-            let new = for_each_shape(shapes.iter().filter(|shape| !known.contains_key(&shape.key)), |shape| {
-                setbacks(&shape.arms, &shape.turns)
-            });
+            let new = for_each_shape(
+                shapes.iter().filter(|shape| !known.contains_key(&shape.key)),
+                Stage::Junctions,
+                progress,
+                |shape| setbacks(&shape.arms, &shape.turns),
+            );
             known.extend(new);
             layout.stops = vec![None; 2 * layout.fates.len()];
             for (crossing, shape) in crossings.iter().zip(&shapes) {
@@ -69,13 +74,14 @@ impl Layout {
 
             let too_short = layout.shortest_streets(&crossings);
             if too_short.is_empty() {
-                let plans = for_each_shape(shapes.iter(), |shape| {
+                let plans = for_each_shape(shapes.iter(), Stage::Paths, progress, |shape| {
                     Arc::new(plan(&shape.arms, &shape.turns, &known[&shape.key]))
                 });
-                let site = |(Crossing { arms, green, .. }, shape): (Crossing, &Shape)| Site {
+                let site = |(Crossing { arms, green, turns }, shape): (Crossing, &Shape)| Site {
                     origin: shape.origin,
                     arms,
                     green,
+                    turns,
                     plan: plans[&shape.key].clone(),
                 };
                 layout.sites = crossings.into_iter().zip(&shapes).map(site).collect();
@@ -159,7 +165,7 @@ impl Shape {
         let moved = |guide: &Guide| Guide { line: guide.line.map(|at| at - origin), ..*guide };
         let arms: Vec<Street> = crossing.arms.iter().map(arm).collect();
         let turns: Vec<Turn> =
-            crossing.turns.iter().map(|turn| Turn { guide: turn.guide.as_ref().map(moved), ..*turn }).collect();
+            crossing.turns.iter().map(|turn| Turn { guide: turn.guide.as_ref().map(moved), ..turn.clone() }).collect();
 
         let mut key = String::new();
         for arm in &arms {
@@ -179,8 +185,11 @@ impl Shape {
 /// Works once for each key, on all cores.
 fn for_each_shape<'a, T: Send>(
     shapes: impl Iterator<Item = &'a Shape>,
+    stage: Stage,
+    progress: &Progress,
     work: impl Fn(&Shape) -> T + Sync,
 ) -> HashMap<String, T> {
     let distinct: HashMap<&String, &Shape> = shapes.map(|shape| (&shape.key, shape)).collect();
-    distinct.into_par_iter().map(|(key, shape)| (key.clone(), work(shape))).collect()
+    let tally = Tally::new(stage, distinct.len(), progress);
+    distinct.into_par_iter().map(|(key, shape)| (key.clone(), work(shape))).inspect(|_| tally.add_one()).collect()
 }

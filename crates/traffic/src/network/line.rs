@@ -138,6 +138,16 @@ impl Line {
         Self::new(points)
     }
 
+    /// Rounds the crests and the dips between points at an even pitch.
+    pub(crate) fn smooth_heights(&mut self) {
+        for _ in 0..SMOOTHING_ROUNDS / 2 {
+            let before = self.points.clone();
+            for (point, three) in self.points[1..].iter_mut().zip(before.windows(3)) {
+                point.height = (three[0].height + 2.0 * three[1].height + three[2].height) / 4.0;
+            }
+        }
+    }
+
     /// Without the points that lie on a straight, give or take so many metres.
     pub(crate) fn thinned(&self, tolerance: f64) -> Self {
         let mut kept = vec![self.points[0]];

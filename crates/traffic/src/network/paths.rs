@@ -47,6 +47,10 @@ impl Path {
         self.angle > STRAIGHT
     }
 
+    pub(crate) fn is_turn(&self) -> bool {
+        self.angle.abs() > STRAIGHT
+    }
+
     pub(crate) fn is_hairpin(&self) -> bool {
         self.angle.abs() > HAIRPIN
     }

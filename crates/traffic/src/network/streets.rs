@@ -7,9 +7,11 @@ use super::{
     Report,
     clearance::ease_apart,
     graph::largest_component,
+    heights::add_ramps,
     line::{Line, Point},
+    restrictions::Restrictions,
 };
-use crate::{Error, RoadMap};
+use crate::{Error, JunctionId, Road, RoadMap, Turn};
 
 /// A lane tells the turns that it serves by the bits of a word.
 const MAX_ARMS: usize = 32;
@@ -18,17 +20,19 @@ const MAX_ARMS: usize = 32;
 const SIGNAL_REACH: f64 = 35.0;
 /// A shorter stretch with a speed limit of its own joins its neighbour.
 const SHORT_STRETCH: f64 = 40.0;
-const STOREY: f64 = 5.0;
-const STEEPEST: f64 = 0.15;
 
 pub(crate) struct Node {
     pub(crate) at: DVec2,
     pub(crate) green: Option<f32>,
+    /// Whether it has to stay though only two roads meet there, because going from one to the other is forbidden.
+    is_barrier: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Street {
     pub(crate) ends: [usize; 2],
+    /// The map's road at each end.
+    pub(crate) roads: [usize; 2],
     pub(crate) line: Line,
     /// The lanes that leave each end.
     pub(crate) lanes: [u8; 2],
@@ -54,7 +58,13 @@ impl Street {
         if end == 0 {
             self.clone()
         } else {
-            Self { ends: [b, a], lanes: [backwards, forwards], line: self.line.reversed(), ..*self }
+            Self {
+                ends: [b, a],
+                roads: [self.roads[1], self.roads[0]],
+                lanes: [backwards, forwards],
+                line: self.line.reversed(),
+                ..*self
+            }
         }
     }
 
@@ -67,6 +77,7 @@ impl Street {
         let longer = if lengths[0] > lengths[1] { self } else { next };
         is_alike.then(|| Self {
             ends: [self.ends[0], next.ends[1]],
+            roads: [self.roads[0], next.roads[1]],
             line: self.line.then(&next.line),
             lanes: self.lanes,
             ..*longer
@@ -95,28 +106,29 @@ impl End {
 pub(crate) struct Streets {
     pub(crate) nodes: Vec<Node>,
     pub(crate) list: Vec<Street>,
+    pub(crate) restrictions: Restrictions,
 }
 
 impl Streets {
     /// `mirror` turns a map that drives on the left into one that drives on the right.
     pub(crate) fn of(map: &RoadMap, mirror: DVec2, report: &mut Report) -> Result<Self, Error> {
         let place = |point: [f64; 2]| DVec2::from(point) * mirror;
-        let nodes: Vec<Node> = map.junctions.iter().map(|j| Node { at: place(j.position), green: j.green }).collect();
-        let list = map.roads.iter().map(|road| {
-            let ends = road.ends.map(|end| end.0);
-            let points =
-                [nodes[ends[0]].at].into_iter().chain(road.via.iter().copied().map(place)).chain([nodes[ends[1]].at]);
-            Street {
-                ends,
-                line: Line::new(points.map(|at| Point { at, height: 0.0, level: road.level })),
-                lanes: road.lanes,
-                lane_width: road.lane_width.into(),
-                speed_limit: road.speed_limit,
-                priority: road.priority,
-                roundabout: road.roundabout,
-            }
+        let mut nodes: Vec<Node> =
+            map.junctions.iter().map(|j| Node { at: place(j.position), green: j.green, is_barrier: false }).collect();
+        for run in &map.restrictions {
+            nodes[run[0].at.0].is_barrier |= run.len() == 1 && run[0].from != run[0].to;
+        }
+        let list = map.roads.iter().enumerate().map(|(number, road)| Street {
+            ends: road.ends.map(|end| end.0),
+            roads: [number; 2],
+            line: line_of(road, map).map(|at| at * mirror),
+            lanes: road.lanes,
+            lane_width: road.lane_width.into(),
+            speed_limit: road.speed_limit,
+            priority: road.priority,
+            roundabout: road.roundabout,
         });
-        let mut streets = Self { list: list.collect(), nodes };
+        let mut streets = Self { list: list.collect(), nodes, restrictions: Restrictions::default() };
         if let Some(junction) = streets.ends().iter().position(|ends| ends.len() > MAX_ARMS) {
             return Err(Error::Invalid(format!(
                 "junction {junction}: more than {MAX_ARMS} roads meet there; remove some"
@@ -127,8 +139,16 @@ impl Streets {
         streets.join_continuations();
         streets.move_signals_to_junctions();
         streets.join_continuations();
+        let ends = streets.ends();
+        streets.restrictions = Restrictions::new(&map.restrictions, |junction| !ends[junction.0].is_empty());
         streets.shape();
         Ok(streets)
+    }
+
+    /// The map's turn from one end to another at the same node.
+    pub(super) fn turn(&self, from: End, to: End) -> Turn {
+        let road = |end: End| self.list[end.street].roads[end.side];
+        Turn { from: road(from), at: JunctionId(self.list[to.street].ends[to.side]), to: road(to) }
     }
 
     /// The ends that meet at each node.
@@ -159,7 +179,7 @@ impl Streets {
             let street = &mut self.list[number];
             let ([start, end], length, middle) = (street.ends, street.line.length(), self.nodes.len());
             if start == end {
-                self.nodes.push(Node { at: street.line.point(length / 2.0).at, green: None });
+                self.nodes.push(Node { at: street.line.point(length / 2.0).at, green: None, is_barrier: false });
                 let second = Street { ends: [middle, end], line: street.line.slice(length / 2.0, length), ..*street };
                 (street.ends, street.line) = ([start, middle], street.line.slice(0.0, length / 2.0));
                 self.list.push(second);
@@ -170,7 +190,9 @@ impl Streets {
     fn join_continuations(&mut self) {
         let mut ends = self.ends();
         let mut is_gone = vec![false; self.list.len()];
-        for node in (0..self.nodes.len()).filter(|&node| self.nodes[node].green.is_none()) {
+        for node in
+            (0..self.nodes.len()).filter(|&node| self.nodes[node].green.is_none() && !self.nodes[node].is_barrier)
+        {
             let [a, b] = ends[node][..] else { continue };
             let (before, after) = (self.list[a.street].from(1 - a.side), self.list[b.street].from(b.side));
             let Some(joined) = before.continued_by(&after).filter(|_| a.street != b.street) else { continue };
@@ -199,30 +221,32 @@ impl Streets {
         }
     }
 
-    /// Rounds the corners, makes room, and gives bridges and tunnels ramps. A junction is as near the ground as any arm.
+    /// Rounds the corners, makes room, and gives bridges and tunnels ramps.
     fn shape(&mut self) {
-        let level_at = |end: &End| self.list[end.street].line.point(end.side as f64 * f64::MAX).level;
-        let levels: Vec<i8> = self
-            .ends()
-            .iter()
-            .map(|ends| ends.iter().map(level_at).min_by_key(|level| level.unsigned_abs()).unwrap_or(0))
-            .collect();
         self.list.par_iter_mut().for_each(|street| street.line = street.line.smoothed());
         ease_apart(&mut self.list);
-        for street in &mut self.list {
-            let line = &mut street.line;
-            let last = line.points.len() - 1;
-            line.points.iter_mut().for_each(|point| point.height = STOREY * f64::from(point.level));
-            for (index, node) in [0, last].into_iter().zip(street.ends) {
-                line.points[index].height = STOREY * f64::from(levels[node]);
-            }
-            let forwards = (1..last).map(|index| (index, index - 1));
-            for (index, from) in forwards.chain((1..last).rev().map(|index| (index, index + 1))) {
-                let (rise, base) =
-                    (STEEPEST * (line.distances[index] - line.distances[from]).abs(), line.points[from].height);
-                line.points[index].height = line.points[index].height.clamp(base.min(0.0) - rise, base.max(0.0) + rise);
-            }
-            street.line = line.thinned(0.02);
-        }
+        add_ramps(self);
+        self.list.par_iter_mut().for_each(|street| street.line = street.line.thinned(0.02));
     }
+}
+
+/// A road's centre line, at the height of the ground.
+fn line_of(road: &Road, map: &RoadMap) -> Line {
+    let [from, to] = road.ends.map(|end| &map.junctions[end.0]);
+    let places = [from.position].into_iter().chain(road.via.iter().copied()).chain([to.position]);
+    let heights =
+        [from.elevation].into_iter().chain(road.via_elevations.iter().copied()).chain(std::iter::repeat(to.elevation));
+    let mut line = Line::new(places.zip(heights).map(|(at, height)| Point {
+        at: at.into(),
+        height: height.into(),
+        level: road.level,
+    }));
+    if road.via_elevations.is_empty() {
+        let slope = f64::from(to.elevation - from.elevation) / line.length();
+        line.points
+            .iter_mut()
+            .zip(&line.distances)
+            .for_each(|(point, distance)| point.height = f64::from(from.elevation) + slope * distance);
+    }
+    line
 }

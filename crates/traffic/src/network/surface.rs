@@ -90,14 +90,14 @@ impl Surface {
     fn add_ribbon(&mut self, line: &Line, across: [f64; 2], depth: f64, color: Color) {
         let Geometry { positions, colors, indices, .. } = &mut self.geometry;
         let first = positions.len() as u32;
-        for (index, &Point { at, height, .. }) in line.points.iter().enumerate() {
+        for (index, &Point { at, height, level }) in line.points.iter().enumerate() {
             let mut edge = across.map(|right| (at + line.right_at(index) * right) * self.mirror);
             if self.mirror.y < 0.0 {
                 edge.reverse();
             }
             positions.extend(edge.map(|at| [at.x, height - depth, -at.y].map(|metres| metres as f32)));
             let shade = if color == ASPHALT { TUNNEL } else { color.map(|channel| 0.4 * channel) };
-            colors.extend([if height < -1.0 { shade } else { color }; 2]);
+            colors.extend([if level < 0 { shade } else { color }; 2]);
         }
         let lefts = (first..positions.len() as u32 - 2).step_by(2);
         indices.extend(lefts.flat_map(|left| [left, left + 1, left + 3, left, left + 3, left + 2]));

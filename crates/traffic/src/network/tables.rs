@@ -1,19 +1,31 @@
 //! The network as the shaders read it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use glam::DVec2;
 use marquetry_gpu::wgsl_struct;
 
 use super::{
     Signal,
+    lane_index::LaneIndex,
     layout::{Layout, Site},
     line::Line,
     paths::{Mouth, Path},
-    routes::Hop,
     rules::Rules,
     streets::End,
 };
+use crate::Turn;
+
+/// Stands for no lane, link or car.
+pub(crate) const NONE: u32 = u32::MAX;
+/// The bits of a link's `traits` above its hop and its bit among the conflicts.
+pub(crate) const GIVES_WAY: u32 = 1 << 16;
+pub(crate) const TURNS_LEFT: u32 = 1 << 17;
+pub(crate) const TURNS_RIGHT: u32 = 1 << 18;
 
 /// What a driver accepts in a curve, in m/s².
 const SIDEWAYS: f64 = 2.8;
@@ -26,20 +38,28 @@ wgsl_struct! {
     pub(crate) struct Lane {
         pub(crate) length: f32,
         pub(crate) speed_limit: f32,
-        /// The direction of a street that it is a lane of.
-        pub(crate) edge: u32,
-        /// The junction that it leads to.
-        pub(crate) junction: u32,
-        pub(crate) links: vec2u,
-        pub(crate) points: vec2u,
-        /// A bit for each turn that can be taken from it.
-        pub(crate) turns: u32,
         /// A bit for each 32nd of its length that is in or just before a bend, and the speed for those.
         pub(crate) bends: u32,
         pub(crate) bend_speed: f32,
+        /// The junction that it leads to.
+        pub(crate) junction: u32,
+        /// These four change while the game runs, as it holds signals and closes roads.
         pub(crate) cycle: u32,
         pub(crate) offset: u32,
         pub(crate) green: u32,
+        pub(crate) is_closed: u32,
+        /// The direction of a street that it is a lane of.
+        pub(crate) edge: u32,
+        pub(crate) links: vec2u,
+        pub(crate) points: vec2u,
+        /// The lanes of its edge, from the kerb.
+        pub(crate) siblings: vec2u,
+        /// The innermost lane of the street's other direction, if it has one.
+        pub(crate) opposite: u32,
+        /// A bit for each of the edge's hops that can be taken from it, and from any lane further from the kerb.
+        pub(crate) hops: u32,
+        pub(crate) inner_hops: u32,
+        pub(crate) unused: u32,
     }
 }
 
@@ -56,7 +76,7 @@ wgsl_struct! {
         pub(crate) length: f32,
         pub(crate) speed_limit: f32,
         pub(crate) to_lane: u32,
-        /// A byte each: its turn, its bit among the conflicts, and whether it gives way.
+        /// A byte each: which of its edge's hops it is, its bit among the conflicts, and flags such as [`GIVES_WAY`].
         pub(crate) traits: u32,
     }
 }
@@ -71,6 +91,34 @@ wgsl_struct! {
     }
 }
 
+/// One direction of a street.
+pub(crate) struct Edge {
+    /// A point on it.
+    pub(crate) place: DVec2,
+    pub(crate) lanes: Range<usize>,
+    pub(crate) lane_width: f32,
+    pub(crate) hops: Range<usize>,
+    pub(crate) opposite: Option<u32>,
+}
+
+/// A way from one edge onto another.
+#[derive(Clone, Copy)]
+pub(crate) struct Hop {
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    /// To the end of that edge.
+    pub(crate) seconds: f32,
+    /// A bit for each of that edge's hops which may not follow this one.
+    pub(crate) banned: u32,
+}
+
+impl Link {
+    /// Which of its edge's hops it is.
+    pub(crate) fn hop(&self) -> usize {
+        (self.traits & 0xff) as usize
+    }
+}
+
 /// Ranges are pairs of a start and an end. A junction's lanes in are adjacent, and so are a lane's links.
 #[derive(Default)]
 pub(crate) struct Tables {
@@ -79,21 +127,46 @@ pub(crate) struct Tables {
     pub(crate) waypoints: Vec<Waypoint>,
     /// The lanes that lead into each.
     pub(crate) junctions: Vec<[u32; 2]>,
-    /// A point on each edge.
-    pub(crate) edges: Vec<DVec2>,
+    pub(crate) edges: Vec<Edge>,
     pub(crate) hops: Vec<Hop>,
     pub(crate) signals: Vec<Signal>,
+    /// The tightest radius of each link.
+    pub(crate) radii: Vec<f32>,
+    /// Whether cars keep left.
+    pub(crate) is_mirrored: bool,
+    index: OnceLock<LaneIndex>,
 }
 
 impl Tables {
     pub(super) fn new(layout: &Layout, mirror: DVec2) -> Self {
-        let mut builder =
-            Builder { tables: Self::default(), layout, mirror, first_lanes: HashMap::new(), shared: HashMap::new() };
+        let mut builder = Builder {
+            tables: Self::default(),
+            layout,
+            mirror,
+            first_lanes: HashMap::new(),
+            shared: HashMap::new(),
+            steps: Vec::new(),
+        };
         let rules: Vec<Rules> =
             layout.sites.iter().enumerate().map(|(number, site)| Rules::new(site, number, layout)).collect();
         layout.sites.iter().zip(&rules).for_each(|(site, rules)| builder.add_lanes(site, rules));
         layout.sites.iter().zip(&rules).for_each(|(site, rules)| builder.add_links(site, rules));
-        builder.tables
+        builder.pair_directions();
+        builder.ban_hops();
+        Self { is_mirrored: mirror.y < 0.0, ..builder.tables }
+    }
+
+    /// It is made when it is first needed, which a town with no obstacles and no orders never does.
+    pub(crate) fn index(&self) -> &LaneIndex {
+        self.index.get_or_init(|| LaneIndex::new(self))
+    }
+
+    pub(crate) fn points(&self, [start, end]: [u32; 2]) -> &[Waypoint] {
+        &self.waypoints[start as usize..end as usize]
+    }
+
+    pub(crate) fn edge_of(&self, lane: u32) -> &Edge {
+        &self.edges[self.lanes[lane as usize].edge as usize]
     }
 }
 
@@ -105,9 +178,11 @@ struct Builder<'a> {
     first_lanes: HashMap<End, u32>,
     /// The points of each plan's paths, by the plan's address.
     shared: HashMap<usize, Vec<[u32; 2]>>,
+    /// The map's turns that each hop is made of.
+    steps: Vec<&'a [Turn]>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn add_points(&mut self, line: &Line) -> [u32; 2] {
         let (start, waypoints) = (self.tables.waypoints.len() as u32, &mut self.tables.waypoints);
         waypoints.extend(line.points.iter().zip(&line.distances).map(|(point, &distance)| {
@@ -122,7 +197,8 @@ impl Builder<'_> {
         for arm in site.plan.paths.chunk_by(|a, b| a.from.arm == b.from.arm).map(|paths| paths[0].from.arm) {
             let (start, timing) = (site.arms[arm].other(), rules.timings[arm]);
             let Some(street) = self.layout.open_street(start) else { continue };
-            self.first_lanes.insert(start, self.tables.lanes.len() as u32);
+            let lanes = self.tables.lanes.len()..self.tables.lanes.len() + usize::from(street.lanes[0]);
+            self.first_lanes.insert(start, lanes.start as u32);
             for line in (0..street.lanes[0]).map(|lane| street.line.offset(street.offset(lane))) {
                 let (bends, bend_speed) = bends(&line, street.speed_limit.into());
                 let lane = Lane {
@@ -133,6 +209,8 @@ impl Builder<'_> {
                     edge: self.tables.edges.len() as u32,
                     junction: self.tables.junctions.len() as u32,
                     points: self.add_points(&line),
+                    siblings: [lanes.start as u32, lanes.end as u32],
+                    opposite: NONE,
                     cycle: timing.cycle,
                     offset: timing.offset,
                     green: timing.green,
@@ -141,60 +219,102 @@ impl Builder<'_> {
                 self.tables.lanes.push(lane);
                 let (end, ahead) = (line.point(line.length()), line.direction(line.length()) * self.mirror);
                 let position = (end.at * self.mirror).as_vec2().into();
-                let signal = Signal { position, height: end.height as f32, heading: ahead.to_angle() as f32, timing };
+                let (heading, lane) = (ahead.to_angle() as f32, self.tables.lanes.len() as u32 - 1);
+                let signal = Signal { position, height: end.height as f32, heading, timing, lane };
                 self.tables.signals.extend((timing.cycle > 0).then_some(signal));
             }
-            self.tables.edges.push(street.line.point(street.line.length() / 2.0).at);
+            let (place, lane_width) = (street.line.point(street.line.length() / 2.0).at, street.lane_width as f32);
+            self.tables.edges.push(Edge { place, lanes, lane_width, hops: 0..0, opposite: None });
         }
         self.tables.junctions.push([first, self.tables.lanes.len() as u32]);
     }
 
-    fn add_links(&mut self, site: &Site, rules: &Rules) {
+    fn add_links(&mut self, site: &'a Site, rules: &Rules) {
         let (paths, address) = (&site.plan.paths, Arc::as_ptr(&site.plan) as usize);
         let points = self.shared.remove(&address);
         let points = points.unwrap_or_else(|| paths.iter().map(|path| self.add_points(&path.line)).collect());
-        let lane_of = |end: End, mouth: Mouth| (self.first_lanes[&end] + u32::from(mouth.lane)) as usize;
-        let first_hop = self.tables.hops.len();
         for (number, path) in paths.iter().enumerate() {
+            let lane_of = |end: End, mouth: Mouth| (self.first_lanes[&end] + u32::from(mouth.lane)) as usize;
             let (from, to) =
                 (lane_of(site.arms[path.from.arm].other(), path.from), lane_of(site.arms[path.to.arm], path.to));
-            let (exit, entry) = (self.tables.lanes[to], &mut self.tables.lanes[from]);
-            let (turn, gives_way) = (path.to.arm as u32, rules.gives_way(path));
+            let (exit, gives_way, radius) = (self.tables.lanes[to], rules.gives_way(path), path.line.tightest_radius());
+            let (length, speed_limit) = (path.line.length() as f32, (speed_round(radius) as f32).min(exit.speed_limit));
+            let seconds = length / speed_limit + delay(site, path, gives_way) + exit.length / exit.speed_limit;
+            let turn = site.turns.iter().find(|turn| (turn.from, turn.to) == (path.from.arm, path.to.arm));
+            let hop = Hop { from: self.tables.lanes[from].edge, to: exit.edge, seconds, banned: 0 };
+            let hop = self.add_hop(hop, turn.map_or(&[], |turn| &turn.steps));
+
             let blocks = |from: f64| {
                 let (mut bits, blocked) = ([0; 4], path.conflicts.iter().filter(|conflict| conflict.until > from));
                 blocked.for_each(|conflict| bits[conflict.path % PATH_BITS / 32] |= 1 << (conflict.path % 32));
                 bits
             };
-            let link = Link {
+            let side = if path.angle * self.mirror.y > 0.0 { TURNS_LEFT } else { TURNS_RIGHT };
+            let flags =
+                if gives_way { GIVES_WAY } else { 0 } | if path.is_turn() && site.arms.len() != 2 { side } else { 0 };
+            let (index, entry) = (self.tables.links.len() as u32, &mut self.tables.lanes[from]);
+            entry.links = [if entry.hops == 0 { index } else { entry.links[0] }, index + 1];
+            entry.hops |= 1 << hop;
+            let outer = entry.siblings[0] as usize..from;
+            self.tables.lanes[outer].iter_mut().for_each(|lane| lane.inner_hops |= 1 << hop);
+            self.tables.radii.push(radius as f32);
+            self.tables.links.push(Link {
                 blocks_early: blocks(0.0),
                 blocks_midway: blocks(1.0 / 3.0),
                 blocks_late: blocks(2.0 / 3.0),
                 origin: (site.origin * self.mirror).as_vec2().into(),
                 points: points[number],
-                length: path.line.length() as f32,
-                speed_limit: ((SIDEWAYS * path.line.tightest_radius()).sqrt().max(SLOWEST_TURN) as f32)
-                    .min(exit.speed_limit),
+                length,
+                speed_limit,
                 to_lane: to as u32,
-                traits: turn | ((number % PATH_BITS) as u32) << 8 | u32::from(gives_way) << 16,
-            };
-            let index = self.tables.links.len() as u32;
-            entry.links = [if entry.turns == 0 { index } else { entry.links[0] }, index + 1];
-            entry.turns |= 1 << turn;
-            self.tables.links.push(link);
-            if !self.tables.hops[first_hop..].iter().any(|hop| hop.from == entry.edge && hop.turn == turn) {
-                let seconds =
-                    link.length / link.speed_limit + delay(site, path, gives_way) + exit.length / exit.speed_limit;
-                self.tables.hops.push(Hop { from: entry.edge, to: exit.edge, turn, seconds });
-            }
+                traits: hop | ((number % PATH_BITS) as u32) << 8 | flags,
+            });
         }
         self.shared.insert(address, points);
     }
+
+    /// Which of its edge's hops this is. It is added if it is new, and an edge's hops are added one after the other.
+    fn add_hop(&mut self, hop: Hop, steps: &'a [Turn]) -> u32 {
+        let (hops, own) = (&mut self.tables.hops, &mut self.tables.edges[hop.from as usize].hops);
+        let known = hops[own.clone()].iter().position(|known| known.to == hop.to);
+        known.unwrap_or_else(|| {
+            *own = hops.len() - own.len()..hops.len() + 1;
+            hops.push(hop);
+            self.steps.push(steps);
+            own.len() - 1
+        }) as u32
+    }
+
+    fn pair_directions(&mut self) {
+        for (start, &first) in &self.first_lanes {
+            let Some(&other) = self.first_lanes.get(&start.other()) else { continue };
+            let Lane { edge, siblings, .. } = self.tables.lanes[other as usize];
+            let own = &mut self.tables.edges[self.tables.lanes[first as usize].edge as usize];
+            own.opposite = Some(edge);
+            self.tables.lanes[own.lanes.clone()].iter_mut().for_each(|lane| lane.opposite = siblings[1] - 1);
+        }
+    }
+
+    /// Restrictions within one crossing have removed their turns. These reach from one crossing to the next.
+    fn ban_hops(&mut self) {
+        let restrictions = &self.layout.streets.restrictions;
+        for (hop, steps) in
+            self.tables.hops.iter_mut().zip(&self.steps).filter(|(_, steps)| restrictions.start_among(steps))
+        {
+            let onward = self.steps[self.tables.edges[hop.to as usize].hops.clone()].iter().enumerate();
+            hop.banned =
+                onward.map(|(bit, next)| u32::from(restrictions.forbid(&[*steps, *next].concat())) << bit).sum();
+        }
+    }
+}
+
+fn speed_round(radius: f64) -> f64 {
+    (SIDEWAYS * radius).sqrt().max(SLOWEST_TURN)
 }
 
 /// Where a lane bends too tightly for its speed limit, and the speed at which all of those bends can be taken.
 fn bends(line: &Line, limit: f64) -> (u32, f32) {
-    let speeds =
-        line.distances.iter().map(|&distance| (distance, (SIDEWAYS * line.radius(distance)).sqrt().max(SLOWEST_TURN)));
+    let speeds = line.distances.iter().map(|&distance| (distance, speed_round(line.radius(distance))));
     let bends: Vec<(f64, f64)> = speeds.filter(|&(_, speed)| speed < 0.7 * limit).collect();
     let slowest = bends.iter().map(|&(_, speed)| speed).fold(limit, f64::min);
     let braking = (limit * limit - slowest * slowest) / 4.0;

@@ -1,13 +1,16 @@
 //! Roads from OpenStreetMap.
 
+mod elevations;
 mod read;
+mod restrictions;
 mod tags;
 
 use std::path::Path;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use glam::DVec2;
 use read::Extract;
+use restrictions::Origins;
 
 use crate::{Error, Junction, Road, RoadMap, Side, map::MAX_REACH};
 
@@ -20,7 +23,7 @@ impl RoadMap {
     ///
     /// Cars keep left if its roundabouts turn that way. Set [`side`](Self::side) to be sure.
     pub fn read_osm(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Extract { mut nodes, signals, mut ways } = Extract::read(path.as_ref())?;
+        let Extract { mut nodes, signals, elevations, mut ways, restrictions } = Extract::read(path.as_ref())?;
         // Extracts that were joined hold the ways on their border twice.
         ways.sort_by_key(|way| way.id);
         ways.dedup_by_key(|way| way.id);
@@ -33,8 +36,9 @@ impl RoadMap {
         nodes.retain(|node, place| uses.contains_key(node) && project(*place).abs().max_element() < MAX_REACH);
 
         let mut map = Self { credit: Some("© OpenStreetMap contributors".into()), ..Self::default() };
-        let mut junctions = HashMap::default();
-        let mut stretches = HashSet::default();
+        let heights = elevations::complete(&ways, &elevations).unwrap_or_default();
+        let height = |node: &i64| heights.get(node).copied().unwrap_or(0.0);
+        let (mut origins, mut stretches) = (Origins::default(), HashMap::default());
         let mut winding = 0.0;
         for way in &ways {
             for run in way.nodes.split(|node| !nodes.contains_key(node)).filter(|run| run.len() > 1) {
@@ -47,17 +51,20 @@ impl RoadMap {
                 let cuts: Vec<usize> = (0..run.len()).filter(is_junction).collect();
                 for &[from, to] in cuts.array_windows() {
                     // A way that was drawn twice is one road.
-                    if !stretches.insert((&run[from..=to], way.road.lanes)) {
+                    let road = *stretches.entry((&run[from..=to], way.road.lanes)).or_insert(map.roads.len());
+                    origins.roads.entry(way.id).or_default().push(road);
+                    if road < map.roads.len() {
                         continue;
                     }
                     let ends = [from, to].map(|at| {
-                        let junction = Junction::at(points[at].into());
+                        let junction = Junction { elevation: height(&run[at]), ..Junction::at(points[at].into()) };
                         let junction = if signals.contains(&run[at]) { junction.with_signals() } else { junction };
-                        *junctions.entry(run[at]).or_insert_with(|| map.add_junction(junction))
+                        *origins.junctions.entry(run[at]).or_insert_with(|| map.add_junction(junction))
                     });
                     map.add_road(Road {
                         ends,
                         via: points[from + 1..to].iter().map(DVec2::to_array).collect(),
+                        via_elevations: run[from + 1..to].iter().map(height).collect(),
                         ..way.road
                     });
                 }
@@ -70,6 +77,11 @@ impl RoadMap {
         map.notes.extend(
             (cut > 0)
                 .then(|| format!("{cut} of its ways run beyond its nodes or 100 km from its middle, and end there")),
+        );
+        let unclear = restrictions::apply(&restrictions, &origins, &mut map);
+        map.notes.extend(
+            (unclear > 0)
+                .then(|| format!("{unclear} of its turn restrictions name no single route, and are passed over")),
         );
         Ok(map)
     }

@@ -1,4 +1,4 @@
-//! The nodes and the drivable ways of a file.
+//! The nodes, the drivable ways and the turn restrictions of a file.
 
 use std::{
     fs::File,
@@ -8,10 +8,13 @@ use std::{
 
 use flate2::bufread::MultiGzDecoder;
 use foldhash::{HashMap, HashSet};
-use osmpbf::{Element, ElementReader};
+use osmpbf::{Element, ElementReader, RelMemberType};
 use quick_xml::events::{BytesStart, Event};
 
-use super::tags::Tags;
+use super::{
+    restrictions::{Members, Restriction},
+    tags::Tags,
+};
 use crate::{Error, Road};
 
 /// A city of several million people has about a fifth of these.
@@ -29,7 +32,9 @@ pub(super) struct Extract {
     /// Longitude and latitude, in OpenStreetMap's own unit of 10⁻⁷ degrees.
     pub(super) nodes: HashMap<i64, [i32; 2]>,
     pub(super) signals: HashSet<i64>,
+    pub(super) elevations: HashMap<i64, f32>,
     pub(super) ways: Vec<Way>,
+    pub(super) restrictions: Vec<Restriction>,
 }
 
 impl Extract {
@@ -55,6 +60,7 @@ impl Extract {
         if self.nodes.len() <= MAX_NODES && is_on_earth([longitude, latitude]) {
             self.nodes.insert(id, [longitude, latitude].map(|degrees| (degrees * 1e7).round() as i32));
             self.signals.extend(tags.has_signals().then_some(id));
+            self.elevations.extend(tags.elevation().map(|metres| (id, metres)));
         }
     }
 
@@ -74,7 +80,15 @@ impl Extract {
                     road,
                 }));
             }
-            Element::Relation(_) => {}
+            Element::Relation(relation) => {
+                let Some(rule) = tags(relation.tags()).restriction() else { return };
+                let mut members = Members::default();
+                for member in relation.members() {
+                    let is_node = member.member_type == RelMemberType::Node;
+                    members.add(member.role().unwrap_or_default(), is_node, member.member_id);
+                }
+                self.restrictions.push(Restriction { rule, members });
+            }
         });
         read.map_err(|error| Error::Damaged(format!("the PBF data is damaged or cut short ({error})")))
     }
@@ -134,6 +148,10 @@ impl Extract {
                 }
                 object.nodes.push(id("ref")?);
             }
+            b"member" => {
+                let is_node = text("type").as_deref() == Some("node");
+                object.members.add(&text("role").unwrap_or_default(), is_node, id("ref")?);
+            }
             b"tag" => object.tags.add(&text("k").unwrap_or_default(), &text("v").unwrap_or_default()),
             _ => {}
         }
@@ -149,6 +167,10 @@ impl Extract {
                 nodes: object.nodes.split_off(0),
                 road,
             })),
+            (b"relation", _) => {
+                let members = std::mem::take(&mut object.members);
+                self.restrictions.extend(object.tags.restriction().map(|rule| Restriction { rule, members }));
+            }
             _ => {}
         }
     }
@@ -165,5 +187,6 @@ struct Object {
     place: Option<[f64; 2]>,
     is_deleted: bool,
     nodes: Vec<i64>,
+    members: Members,
     tags: Tags,
 }

@@ -1,6 +1,7 @@
 //! What a way's tags say about driving on it.
 
-use crate::{JunctionId, Road};
+use super::restrictions::Rule;
+use crate::{JunctionId, Road, map::MAX_ELEVATION};
 
 /// Narrower than a game's default, since real roads are drawn close together.
 const LANE_WIDTH: f32 = 3.0;
@@ -49,6 +50,35 @@ impl Tags {
 
     pub(super) fn has_signals(&self) -> bool {
         self.get("highway") == Some("traffic_signals")
+    }
+
+    /// A node's height in metres.
+    pub(super) fn elevation(&self) -> Option<f32> {
+        let (height, unit) = self.number("ele")?;
+        let metres = match unit {
+            "" | "m" => height,
+            "ft" | "'" => 0.3048 * height,
+            _ => return None,
+        };
+        Some(metres).filter(|metres| metres.abs() <= MAX_ELEVATION)
+    }
+
+    /// What a relation says of cars, if it is a turn restriction that holds at all hours.
+    pub(super) fn restriction(&self) -> Option<Rule> {
+        let keys = ["restriction:motorcar", "restriction:motor_vehicle", "restriction"];
+        let value = keys.into_iter().find_map(|key| self.get(key))?;
+        let mut excepted = self.0.iter().filter(|(key, _)| key == "except").flat_map(|(_, list)| list.split(';'));
+        if !self.get("type")?.starts_with("restriction")
+            || excepted.any(|it| matches!(it.trim(), "motorcar" | "motor_vehicle"))
+        {
+            return None;
+        }
+        // A ban on turning at red is one that cars keep anyway.
+        match value.split_once('_').filter(|_| !value.ends_with("on_red"))? {
+            ("no", _) => Some(Rule::No),
+            ("only", _) => Some(Rule::Only),
+            _ => None,
+        }
     }
 
     /// The way as a road with no place yet, if any car may drive on it.

@@ -1,5 +1,5 @@
 use crate::{
-    Error,
+    Error, Obstacle,
     network::{MAX_LENGTH, MAX_WIDTH},
 };
 
@@ -36,6 +36,10 @@ pub struct Options {
     pub vehicles: Vec<Vehicle>,
     /// Drivers like a speed within this share of the limit, 0.1 by default.
     pub speed_spread: f32,
+    /// How many cars [`add_car`](crate::Traffic::add_car) can add beyond those that have been removed. None by default.
+    pub spare_cars: u32,
+    /// What is in the way from the start. No car starts behind one that stands, or where it could not drive on.
+    pub obstacles: Vec<Obstacle>,
 }
 
 impl Default for Options {
@@ -46,7 +50,7 @@ impl Default for Options {
             Vehicle { length: 5.4, width: 2.0, height: 2.1, acceleration: 1.3, share: 0.12 },
             Vehicle { length: 8.0, width: 2.2, height: 2.8, acceleration: 1.0, share: 0.04 },
         ];
-        Self { seed: 0, vehicles, speed_spread: 0.1 }
+        Self { seed: 0, vehicles, speed_spread: 0.1, spare_cars: 0, obstacles: Vec::new() }
     }
 }
 
@@ -63,7 +67,7 @@ impl Options {
         } else if !(0.0..=0.5).contains(&self.speed_spread) {
             "the speed spread must be from 0 to 0.5"
         } else {
-            return Ok(());
+            return Obstacle::check_all(&self.obstacles);
         };
         Err(Error::Invalid(fault.into()))
     }

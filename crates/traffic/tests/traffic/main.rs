@@ -1,9 +1,16 @@
 //! Cars on a real adapter. With none, these tests fail.
 
+mod closures;
 mod command;
+mod control;
+mod density;
+mod game;
+mod heights;
 mod judge;
 mod maps;
+mod obstacles;
 mod physics;
+mod restrictions;
 mod towns;
 
 use std::sync::LazyLock;

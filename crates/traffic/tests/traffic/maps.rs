@@ -16,7 +16,7 @@ pub(crate) fn osm(nodes: &[i64], tags: &str) -> String {
     format!("<?xml version='1.0'?>\n<osm>\n{NODES}\n<way id='9'>{nodes}{tags}</way>\n</osm>\n")
 }
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<RoadMap, Error> {
+pub(crate) fn read(bytes: impl AsRef<[u8]>) -> Result<RoadMap, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
     RoadMap::read_osm(&file)

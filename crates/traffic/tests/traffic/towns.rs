@@ -2,13 +2,19 @@
 
 use std::{env, f64::consts::TAU, path::Path};
 
-use marquetry_traffic::{Junction, Network, Options, Road, RoadMap, Side, Traffic};
+use glam::Vec2;
+use marquetry_traffic::{CarState, Junction, Network, Options, Road, RoadMap, Side, Traffic};
 
-use crate::{GPU, judge::Verdict, run};
+use crate::{
+    GPU,
+    judge::{Verdict, outline},
+    run,
+};
 
 #[test]
 fn an_hour_on_a_grid_has_no_overlap_and_no_jam() {
-    Verdict::of(&Network::new(&RoadMap::grid(6).unwrap()).unwrap(), 600, 3600, 1).assert_sound("grid:6", 0.0);
+    let network = Network::new(&RoadMap::grid(6).unwrap()).unwrap();
+    among_obstacles(&network, 600, 3600, 1).assert_sound("grid:6", 0.0);
 }
 
 #[test]
@@ -17,9 +23,23 @@ fn an_hour_in_each_corpus_town_is_sound() {
     let corpus = env::var_os("MARQUETRY_CORPUS").expect("MARQUETRY_CORPUS must name the corpus folder");
     let verdicts = ["krems.osm.gz", "monaco.osm", "helsinki.osm.pbf"].map(|name| {
         let network = Network::new(&RoadMap::read_osm(Path::new(&corpus).join("roads").join(name)).unwrap()).unwrap();
-        (name, Verdict::of(&network, 400, 3600, 1))
+        (name, among_obstacles(&network, 400, 3600, 1))
     });
     verdicts.iter().for_each(|(name, verdict)| verdict.assert_sound(name, 0.001));
+}
+
+/// Ten cars are parked where cars have been seen, and one that minds no other drives a route of five minutes over and over.
+fn among_obstacles(network: &Network, cars: u32, seconds: usize, seed: u64) -> Verdict {
+    let mut options = Options::default();
+    options.seed = seed + 100;
+    let seen = run(&mut Traffic::new(&GPU.device, network, cars, &options).unwrap(), 0.0);
+    options.obstacles = fastrand::Rng::with_seed(seed).choose_multiple(seen.iter().map(outline), 10);
+    let mut loner = Traffic::new(&GPU.device, network, 1, &options).unwrap();
+    let places: Vec<CarState> = (0..=300).map(|_| run(&mut loner, 1.0)[0]).collect();
+    let towards =
+        |[from, to]: &[CarState; 2]| outline(from).moving((Vec2::from(to.position) - Vec2::from(from.position)).into());
+    let route: Vec<_> = places.array_windows().map(towards).cycle().take(seconds).collect();
+    Verdict::among(network, cars, seconds, seed, &options.obstacles, &route)
 }
 
 /// Skewed junctions of every kind, with one-way streets, dead ends and changing numbers of lanes.
@@ -47,7 +67,13 @@ fn random_towns_have_no_overlap_on_either_side_of_the_road() {
     for seed in 0..6 {
         let network = Network::new(&random_town(seed)).unwrap();
         let cars = Traffic::capacity(&network, &Options::default()) / 8;
-        Verdict::of(&network, cars, 600, seed).assert_sound(&format!("town {seed}"), 0.0);
+        // Obstacles take a while to tell on the arrivals, which are too few in a short run to compare.
+        let verdict = if seed == 2 {
+            among_obstacles(&network, cars, 2400, seed)
+        } else {
+            Verdict::of(&network, cars, 600, seed)
+        };
+        verdict.assert_sound(&format!("town {seed}"), 0.0);
     }
 }
 

@@ -2,8 +2,13 @@
 
 mod args;
 mod captions;
+mod drive;
 mod output;
+mod progress;
+mod roads_model;
 mod run;
+mod shapes;
+mod town;
 mod viewer;
 
 use std::{
@@ -14,17 +19,23 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use args::Args;
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use marquetry_gpu::{
     Gpu, Offscreen,
     window::{self, Scene},
 };
 use marquetry_pixels::{PngKind, encode_png};
-use marquetry_traffic::{Network, Options, RoadMap, Side, Traffic};
-use output::Outputs;
+use marquetry_traffic::{Network, Obstacle, Options, RoadMap, Side, Traffic};
 use serde_json::json;
-use viewer::{TARGET, Viewer};
+
+use crate::{
+    args::Args,
+    drive::Driver,
+    output::Outputs,
+    shapes::Shapes,
+    town::{TARGET, Town},
+    viewer::Viewer,
+};
 
 const SIZE: [u32; 2] = [1280, 800];
 
@@ -38,33 +49,40 @@ fn main() -> ExitCode {
 }
 
 fn start(args: &Args) -> Result<()> {
-    let shape = args.model.as_ref().map(|path| marquetry_gltf::Model::open(path).map_err(about(path))).transpose()?;
-    let mut outputs = Outputs::new(args, shape.as_ref().map_or(&[], |shape| shape.files()))?;
+    let shapes = Shapes::open(&args.model)?;
+    let mut outputs = Outputs::new(args, shapes.files())?;
     let mut map = read_map(&args.map)?;
     map.side = args.side.unwrap_or(map.side);
-    let network = Network::new(&map).map_err(about(&args.map))?;
+    let network = progress::lay_out(&map).map_err(about(&args.map))?;
     describe(&args.map, &map, &network);
+    for Obstacle { position: [x, y], .. } in
+        args.obstacle.iter().filter(|it| network.nearest(it.position, None).is_none())
+    {
+        tell(&format!("note: no road is near the obstacle at {x},{y}"));
+    }
 
     let mut options = Options::default();
-    options.seed = args.seed;
+    (options.seed, options.obstacles) = (args.seed, args.obstacle.clone());
     let cars = args.cars.unwrap_or_else(|| Traffic::capacity(&network, &options).div_ceil(10));
     if args.follow.is_some_and(|car| car >= cars) {
         wrong_usage(&format!("--follow needs a car below {cars}"));
     }
     let traffic = |gpu: &Gpu| Traffic::new(&gpu.device, &network, cars, &options).map_err(about(&args.map));
-    let view = |gpu: &Gpu, traffic| Viewer::new(gpu, &network, traffic, shape.as_ref(), map.credit.as_deref(), args);
+    let town = |gpu: &Gpu, traffic: &Traffic| {
+        Town::new(gpu, &network, traffic, &shapes, &args.obstacle, map.credit.as_deref())
+    };
 
     if args.opens_window() {
-        let shown = window::run("Marquetry Traffic", SIZE, TARGET, |gpu| {
+        let prepare = |gpu: &Gpu| -> Result<_> {
             let mut traffic = traffic(gpu)?;
             run::run(gpu, &mut traffic, args.seconds.unwrap_or(0), None)?;
-            view(gpu, traffic)
-        });
-        let has_no_display =
-            |error: &anyhow::Error| matches!(error.downcast_ref(), Some(marquetry_gpu::DeviceError::Window(_)));
-        return shown.map_err(|error| {
-            if has_no_display(&error) { anyhow!("{error}, or use --headless or --screenshot") } else { error }
-        });
+            Ok((town(gpu, &traffic)?, traffic))
+        };
+        return if args.drive {
+            show(|gpu| prepare(gpu).and_then(|(town, traffic)| Driver::new(gpu, town, traffic, args)))
+        } else {
+            show(|gpu| prepare(gpu).and_then(|(town, traffic)| Viewer::new(gpu, town, traffic, args)))
+        };
     }
 
     let gpu = Gpu::new()?;
@@ -72,13 +90,16 @@ fn start(args: &Args) -> Result<()> {
     let seconds = args.seconds.unwrap_or(60);
     let busy = run::run(&gpu, &mut traffic, seconds, outputs.as_mut().filter(|_| args.trace.is_some()))?;
     let summary = summarise(&gpu, &network, &traffic, seconds, busy)?;
-    let mut screenshot = None;
-    if args.screenshot.is_some() {
+    let mut files = Vec::new();
+    if let Some(path) = &args.screenshot {
         let canvas = Offscreen::new(&gpu.device, SIZE, TARGET)?;
-        view(&gpu, traffic)?.draw(&gpu, &canvas, 0.0);
-        screenshot = Some(encode_png(&canvas.read(&gpu)?, PngKind::Picture)?);
+        Viewer::new(&gpu, town(&gpu, &traffic)?, traffic, args)?.draw(&gpu, &canvas, 0.0);
+        files.push((path, encode_png(&canvas.read(&gpu)?, PngKind::Picture)?));
     }
-    outputs.map(|outputs| outputs.finish(screenshot.as_deref())).transpose()?;
+    if let Some(path) = &args.export_roads {
+        files.push((path, roads_model::encode(&network, map.credit.as_deref()).map_err(about(path))?));
+    }
+    outputs.map(|outputs| outputs.finish(&files)).transpose()?;
     if args.json {
         return Ok(writeln!(io::stdout(), "{summary}")?);
     }
@@ -86,6 +107,13 @@ fn start(args: &Args) -> Result<()> {
     tell(&format!("{cars} cars in {seconds} s: {arrivals} arrivals, and the longest wait was {wait} s"));
     tell(&format!("{updates} car updates a second on {}", gpu.describe()));
     Ok(())
+}
+
+fn show<S: Scene>(make: impl FnOnce(&Gpu) -> Result<S>) -> Result<()> {
+    window::run("Marquetry Traffic", SIZE, TARGET, make).map_err(|error| match error.downcast_ref() {
+        Some(marquetry_gpu::DeviceError::Window(_)) => anyhow!("{error}, or use --headless or --screenshot"),
+        _ => error,
+    })
 }
 
 fn read_map(path: &Path) -> Result<RoadMap> {

@@ -9,7 +9,10 @@ use anyhow::Result;
 use marquetry_gpu::Gpu;
 use marquetry_traffic::{CarState, Traffic};
 
-use crate::output::{Outputs, TRACE_HEADER};
+use crate::{
+    output::{FIRST_COLUMNS, Outputs},
+    shapes::KINDS,
+};
 
 /// The car updates in one submission. Systems reset a GPU that is busy with one for seconds.
 const BATCH: u32 = 1 << 22;
@@ -20,7 +23,7 @@ pub(crate) fn run(gpu: &Gpu, traffic: &mut Traffic, seconds: u32, mut trace: Opt
     let stride = if trace.is_some() { 1 } else { (BATCH / steps_a_second / traffic.count().max(1)).clamp(1, 100) };
     let mut busy = Duration::ZERO;
     if let Some(trace) = &mut trace {
-        trace.write_trace(|file| writeln!(file, "{TRACE_HEADER}"))?;
+        trace.write_trace(|file| writeln!(file, "{FIRST_COLUMNS},height,pitch,speed,kind"))?;
     }
     for second in (0..seconds).step_by(stride as usize) {
         let start = Instant::now();
@@ -38,7 +41,10 @@ pub(crate) fn run(gpu: &Gpu, traffic: &mut Traffic, seconds: u32, mut trace: Opt
 }
 
 fn write_rows(file: &mut dyn Write, second: u32, cars: &[CarState]) -> io::Result<()> {
-    cars.iter().enumerate().try_for_each(|(car, CarState { position: [x, y], heading, length, width, level, .. })| {
-        writeln!(file, "{second},{car},{x:.2},{y:.2},{heading:.3},{length},{width},{level}")
-    })
+    cars.iter().try_for_each(
+        |CarState { id, kind, position: [x, y], heading, length, width, level, height, pitch, speed, .. }| {
+            write!(file, "{second},{},{x:.2},{y:.2},{heading:.3},{length},{width},{level},", id.index())?;
+            writeln!(file, "{height:.2},{pitch:.3},{speed:.2},{}", KINDS[*kind])
+        },
+    )
 }

@@ -1,44 +1,37 @@
-//! The town on screen.
+//! Watching the town, with a camera that the pointer moves.
 
-use std::f32::consts::FRAC_PI_2;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::{Mat4, Vec2, Vec3};
 use marquetry_gpu::{
-    Crowd, Geometry, Gpu, Instance, Model, Offscreen, Orbit, Shape, Target, World,
-    wgpu::{self, TextureFormat},
+    Gpu, Instance, Offscreen, Orbit, wgpu,
     window::{Input, Scene},
 };
-use marquetry_traffic::{Light, Network, Signal, Traffic};
+use marquetry_traffic::{CarState, Network, Traffic};
 
-use crate::{args::Args, captions::Captions};
+use crate::{args::Args, town::Town};
 
-pub(crate) const TARGET: Target =
-    Target::new(TextureFormat::Rgba8UnormSrgb).with_depth(TextureFormat::Depth32Float).with_samples(4);
-const MEADOW: wgpu::Color = wgpu::Color { r: 0.2, g: 0.29, b: 0.16, a: 1.0 };
-const FOLLOWING_DISTANCE: f32 = 85.0;
+const FIRST_DISTANCE: f32 = 110.0;
+const FOLLOWING_DISTANCE: f32 = 60.0;
+/// The first view is of the square of this side that has most cars.
+const BUSY_SQUARE: f32 = 70.0;
 /// How near to a car a click must be, in pixels.
 const REACH: f32 = 40.0;
 /// A slow frame slows the town down, instead of making the next frame slower still.
-const LONGEST_FRAME: f32 = 0.25;
+pub(crate) const LONGEST_FRAME: f32 = 0.25;
 const HELP: &str =
-    "drag pans · right drag turns · wheel zooms · click or F follows · H home · space pauses · + and - speed";
+    "drag pans · right drag turns · wheel zooms · click or F follows · H whole map · space pauses · + and - speed";
 
 pub(crate) struct Viewer<'a> {
-    network: &'a Network,
+    town: Town<'a>,
     traffic: Traffic,
-    world: World,
-    roads: Model,
-    cars: Crowd,
-    lamps: Crowd,
-    captions: Captions,
-    credit: Option<&'a str>,
     shows_help: bool,
     orbit: Orbit,
     size: [u32; 2],
     followed: Option<u32>,
     /// Holds the followed car's instance on its way back.
-    spyglass: wgpu::Buffer,
+    followed_instance: wgpu::Buffer,
     click: Option<Vec2>,
     speed: f32,
     is_paused: bool,
@@ -46,58 +39,27 @@ pub(crate) struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
-    pub(crate) fn new(
-        Gpu { device, queue, .. }: &Gpu,
-        network: &'a Network,
-        traffic: Traffic,
-        shape: Option<&marquetry_gltf::Model>,
-        credit: Option<&'a str>,
-        args: &Args,
-    ) -> Result<Self> {
-        let shape = shape.map(|shape| Model::new(device, queue, shape)).transpose()?;
-        let mut cars = Crowd::on_buffer(device, traffic.instances(), shape.as_ref().map_or(Shape::Car, Shape::Model))?;
-        cars.set_count(traffic.count())?;
-        let mut roads = Model::from_geometry(device, queue, &network.surface())?;
-        roads.set_casts_shadows(false);
-
-        let mut lamp = Geometry::default();
-        lamp.unlit = true;
-        lamp.add_box([0.0; 3], [1.0; 3], [1.0; 4]);
-        let mut lamps = Crowd::new(
-            device,
-            network.signals().len() as u32,
-            Shape::Model(&Model::from_geometry(device, queue, &lamp)?),
-        )?;
-        lamps.set_casts_shadows(false);
-
+    pub(crate) fn new(gpu: &Gpu, town: Town<'a>, traffic: Traffic, args: &Args) -> Result<Self> {
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
-        let spyglass = wgpu::BufferDescriptor {
+        let one = wgpu::BufferDescriptor {
             label: None,
             size: size_of::<Instance>() as u64,
             usage,
             mapped_at_creation: false,
         };
-        let mut viewer = Self {
-            network,
+        Ok(Self {
+            orbit: first_view(town.network, &traffic.read(gpu)?, args),
+            town,
             traffic,
-            world: World::new(device, TARGET)?,
-            roads,
-            cars,
-            lamps,
-            captions: Captions::new(device, TARGET)?,
-            credit,
             shows_help: args.opens_window(),
-            orbit: home(network),
             size: [1; 2],
-            followed: None,
-            spyglass: device.create_buffer(&spyglass),
+            followed: args.follow,
+            followed_instance: gpu.device.create_buffer(&one),
             click: None,
             speed: 1.0,
             is_paused: false,
             last_frame: 0.0,
-        };
-        viewer.follow(args.follow);
-        Ok(viewer)
+        })
     }
 
     fn follow(&mut self, car: Option<u32>) {
@@ -109,7 +71,7 @@ impl<'a> Viewer<'a> {
     }
 
     fn car_at(&self, gpu: &Gpu, pixel: Vec2) -> Result<Option<u32>> {
-        let projection = Mat4::from_cols_array_2d(&self.world.camera.view_projection());
+        let projection = Mat4::from_cols_array_2d(&self.orbit.camera(self.size).view_projection());
         let half = Vec2::from(self.size.map(|side| side as f32 / 2.0));
         let distances =
             gpu.read_buffer::<Instance>(self.traffic.instances())?.into_iter().zip(0..).flat_map(|(car, number)| {
@@ -123,43 +85,39 @@ impl<'a> Viewer<'a> {
     }
 
     /// Only following and clicking read anything back.
-    fn drive(&mut self, gpu: &Gpu, seconds: f32) -> Result<()> {
+    fn advance(&mut self, gpu: &Gpu, seconds: f32) -> Result<()> {
         if let Some(pixel) = self.click.take() {
             self.follow(self.car_at(gpu, pixel)?);
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.traffic.advance(&gpu.queue, &mut encoder, if self.is_paused { 0.0 } else { self.speed * seconds });
         if let Some(car) = self.followed {
-            let size = self.spyglass.size();
-            encoder.copy_buffer_to_buffer(self.traffic.instances(), u64::from(car) * size, &self.spyglass, 0, size);
+            let size = self.followed_instance.size();
+            encoder.copy_buffer_to_buffer(
+                self.traffic.instances(),
+                u64::from(car) * size,
+                &self.followed_instance,
+                0,
+                size,
+            );
         }
         gpu.queue.submit([encoder.finish()]);
         if self.followed.is_some() {
-            self.orbit.target = gpu.read_buffer::<Instance>(&self.spyglass)?[0].position;
+            self.orbit.target = gpu.read_buffer::<Instance>(&self.followed_instance)?[0].position;
         }
         Ok(())
     }
 
     fn render(&mut self, gpu: &Gpu, canvas: &Offscreen) -> Result<()> {
-        let lamps: Vec<Instance> =
-            self.network.signals().iter().map(|signal| lamp(signal, self.traffic.steps())).collect();
-        self.lamps.write(&gpu.queue, &lamps)?;
         self.size = canvas.size();
-        self.world.camera = self.orbit.camera(self.size);
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.world.prepare(&mut encoder, &[&self.roads], &[&self.cars, &self.lamps]);
-        self.captions.prepare(
+        let status = self.status();
+        self.town.draw(
             gpu,
-            self.size,
-            [Some(&self.status()[..]), self.shows_help.then_some(HELP), self.credit],
-        )?;
-        let mut pass = canvas.pass(&mut encoder, MEADOW);
-        self.world.draw(&mut pass);
-        self.captions.draw(&mut pass);
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-        Ok(())
+            canvas,
+            self.orbit.camera(self.size),
+            &self.traffic,
+            [Some(&status), self.shows_help.then_some(HELP)],
+        )
     }
 }
 
@@ -167,7 +125,7 @@ impl Scene for Viewer<'_> {
     fn draw(&mut self, gpu: &Gpu, canvas: &Offscreen, seconds: f32) {
         let passed = (seconds - self.last_frame).min(LONGEST_FRAME);
         self.last_frame = seconds;
-        if let Err(error) = self.drive(gpu, passed).and_then(|()| self.render(gpu, canvas)) {
+        if let Err(error) = self.advance(gpu, passed).and_then(|()| self.render(gpu, canvas)) {
             crate::tell(&format!("error: {error}"));
         }
     }
@@ -185,8 +143,10 @@ impl Scene for Viewer<'_> {
             Input::Key(' ') => self.is_paused = !self.is_paused,
             Input::Key('+' | '=') => self.speed = (2.0 * self.speed).min(64.0),
             Input::Key('-') => self.speed = (self.speed / 2.0).max(0.25),
-            Input::Key('f' | 'F') => self.follow(Some(self.followed.map_or(0, |car| (car + 1) % self.traffic.count()))),
-            Input::Key('h' | 'H') => (self.followed, self.orbit) = (None, home(self.network)),
+            Input::Key('f' | 'F') => {
+                self.follow(Some(self.followed.map_or(0, |car| (car + 1) % self.traffic.count().max(1))))
+            }
+            Input::Key('h' | 'H') => (self.followed, self.orbit) = (None, whole_map(self.town.network)),
             _ => {}
         }
         self.orbit.pitch = self.orbit.pitch.max(0.08);
@@ -201,8 +161,8 @@ impl Scene for Viewer<'_> {
     }
 }
 
-/// The whole map, with north up.
-fn home(network: &Network) -> Orbit {
+/// With north up.
+fn whole_map(network: &Network) -> Orbit {
     let [min, max] = network.bounds().map(Vec2::from);
     let (middle, extent) = (min.midpoint(max), max - min);
     let mut orbit = Orbit::new([middle.x, 0.0, -middle.y], 1.45 * extent.y.max(extent.x / 1.5) + 30.0);
@@ -210,19 +170,26 @@ fn home(network: &Network) -> Orbit {
     orbit
 }
 
-/// A bar of light across the lane, which reads from any height.
-fn lamp(signal: &Signal, steps: u64) -> Instance {
-    let color = match signal.light(steps) {
-        Light::Green => [0.05, 0.9, 0.25, 1.0],
-        Light::Amber => [1.0, 0.55, 0.02, 1.0],
-        _ => [1.0, 0.04, 0.03, 1.0],
-    };
-    let Vec2 { x, y } = Vec2::from(signal.position) + 0.5 * Vec2::from_angle(signal.heading);
-    Instance {
-        position: [x, signal.height, -y],
-        heading: signal.heading + FRAC_PI_2,
-        size: [2.6, 0.06, 0.7],
-        speed: 0.0,
-        color,
+fn first_view(network: &Network, cars: &[CarState], args: &Args) -> Orbit {
+    let mut orbit = whole_map(network);
+    if let Some([x, y]) = args.look_at.or_else(|| busiest_place(cars)) {
+        orbit.target = [x, network.nearest([x, y], None).map_or(0.0, |road| road.height), -y];
+        orbit.distance = if args.follow.is_some() { FOLLOWING_DISTANCE } else { FIRST_DISTANCE };
     }
+    orbit.distance = args.distance.unwrap_or(orbit.distance);
+    orbit.yaw = args.yaw.map_or(0.0, f32::to_radians);
+    orbit.pitch = args.pitch.map_or(0.7, f32::to_radians);
+    orbit
+}
+
+/// The middle of the cars in the square that has most. Squares overlap by half, so that none cuts a queue in two.
+fn busiest_place(cars: &[CarState]) -> Option<[f32; 2]> {
+    let mut squares: BTreeMap<[i32; 2], Vec3> = BTreeMap::new();
+    for position in cars.iter().map(|car| Vec2::from(car.position)) {
+        let [x, y] = (2.0 * position / BUSY_SQUARE).floor().as_ivec2().into();
+        for square in [[x, y], [x - 1, y], [x, y - 1], [x - 1, y - 1]] {
+            *squares.entry(square).or_default() += position.extend(1.0);
+        }
+    }
+    squares.into_values().max_by(|a, b| a.z.total_cmp(&b.z)).map(|sum| (sum.truncate() / sum.z).into())
 }
