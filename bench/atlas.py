@@ -10,6 +10,7 @@ from typing import Self
 class Atlas:
     pages: list[tuple[int, int]]
     image_bytes: int
+    manifest_bytes: int
     sprites: int
     source_texels: int
     pieces: int
@@ -27,6 +28,7 @@ class Atlas:
         return cls(
             pages=[tuple(page["size"]) for page in manifest["pages"]],
             image_bytes=sum((path.parent / name).stat().st_size for name in images),
+            manifest_bytes=path.stat().st_size,
             sprites=len(sizes),
             source_texels=sum(w * h for w, h in sizes),
             pieces=len(pieces),

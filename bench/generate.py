@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from draw import photoshop
 from PIL import Image, ImageDraw
 
 
@@ -32,10 +33,10 @@ def large_sprites(folder: Path, count: int, side: int) -> Path:
     return folder
 
 
-def variants(folder: Path, count: int, side: int) -> Path:
+def variants(folder: Path, count: int, side: int, seed: int = 0) -> Path:
     """Writes square pictures of one tall figure, each with a face of its own."""
-    rng = random.Random(0)
-    folder.mkdir()
+    rng = random.Random(seed)
+    folder.mkdir(parents=True)
     figure = Image.new("RGBA", (side, side))
     figure.paste(_painting(rng, side), mask=_oval(side, (0.15, 0.02, 0.85, 0.98)))
     face = side // 8
@@ -45,6 +46,28 @@ def variants(folder: Path, count: int, side: int) -> Path:
         image.paste(_painting(rng, face), at, mask=_oval(face, (0, 0, 1, 1)))
         image.save(folder / f"{index}s.png", compress_level=1)
     return folder
+
+
+def character(file: Path, side: int) -> Path:
+    """Writes a Photoshop file with 200 looks: ten pairs of eyes, five mouths and four outfits."""
+    rng = random.Random(0)
+
+    def layer(name: str, bounds: tuple[float, float, float, float]) -> photoshop.Layer:
+        image = Image.new("RGBA", (side, side))
+        image.paste(_painting(rng, side), mask=_oval(side, bounds))
+        return photoshop.Layer(name, image)
+
+    sets = [
+        photoshop.Group(name, [layer(f"*{name}{index}", bounds) for index in range(count)])
+        for name, count, bounds in [
+            ("outfit", 4, (0.2, 0.35, 0.8, 0.8)),
+            ("mouth", 5, (0.46, 0.24, 0.54, 0.28)),
+            ("eyes", 10, (0.4, 0.15, 0.6, 0.22)),
+        ]
+    ]
+    body = layer("body", (0.15, 0.02, 0.85, 0.98))
+    file.write_bytes(photoshop.encode([body, *sets], (side, side)))
+    return file
 
 
 def _painting(rng: random.Random, side: int) -> Image.Image:
