@@ -1,6 +1,13 @@
 //! Pictures from `marquetry-gpu`, drawn into textures that egui then shows.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use eframe::{
     egui::{
@@ -38,8 +45,38 @@ pub(crate) struct Graphics {
     sprites: SpriteRenderer,
     world: World,
     checks: TextureHandle,
-    /// The render target of each view, by the view's name.
-    pub(crate) views: HashMap<&'static str, (Offscreen, TextureId)>,
+    /// By their names.
+    pub(crate) views: HashMap<&'static str, View>,
+}
+
+/// A texture that is drawn again only when what it shows has changed. Any move of the pointer makes a frame, and
+/// without a graphics card a view takes a tenth of a second.
+pub(crate) struct View {
+    pub(crate) canvas: Offscreen,
+    texture: TextureId,
+    /// The hash of what was last drawn.
+    drawn: Option<u64>,
+}
+
+impl View {
+    /// Whether the view has to be drawn to show this, which it is then taken to show.
+    fn changes_to(&mut self, contents: impl Hash) -> bool {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(contents);
+        self.drawn.replace(hash) != Some(hash)
+    }
+}
+
+/// A model that no longer changes, so that a view can know it by its serial number.
+pub(crate) struct StillModel {
+    pub(crate) model: Model,
+    serial: u64,
+}
+
+impl From<Model> for StillModel {
+    fn from(model: Model) -> Self {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        Self { model, serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) }
+    }
 }
 
 impl Graphics {
@@ -77,11 +114,15 @@ impl Graphics {
         rect: Rect,
         fill: impl FnOnce(&mut SpriteList<'a>),
     ) {
-        let Some(rect) = self.prepare_view(name, ui, rect, FLAT) else { return };
-        let (Uploader { device, queue, .. }, (canvas, _)) = (&self.uploader, &self.views[name]);
-        let camera = SpriteCamera::new(canvas.size()).looking_at(rect.center().into()).zoomed(ui.pixels_per_point());
+        let Some((rect, view)) = self.prepare_view(name, ui, rect, FLAT) else { return };
+        let camera =
+            SpriteCamera::new(view.canvas.size()).looking_at(rect.center().into()).zoomed(ui.pixels_per_point());
         let mut list = SpriteList::new(camera);
         fill(&mut list);
+        if !view.changes_to(&list) {
+            return;
+        }
+        let (Uploader { device, queue, .. }, canvas) = (&self.uploader, &self.views[name].canvas);
         // The renderer refuses only lists far longer than a window can show, and then draws nothing.
         _ = self.sprites.prepare(device, queue, &list, None);
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -97,7 +138,7 @@ impl Graphics {
         view: Rect,
         corners: impl Iterator<Item = (Pos2, Pos2)>,
     ) {
-        let Some(&(_, texture)) = self.views.get(name) else { return };
+        let Some(&View { texture, .. }) = self.views.get(name) else { return };
         let (view, mut mesh) = (view.round_to_pixels(painter.pixels_per_point()), Mesh::with_texture(texture));
         let vertex = |(pos, from): (Pos2, Pos2)| Vertex {
             pos,
@@ -109,35 +150,38 @@ impl Graphics {
         painter.add(mesh);
     }
 
-    pub(crate) fn model(&mut self, name: &'static str, ui: &Ui, rect: Rect, model: &Model, orbit: &Orbit) {
-        if self.prepare_view(name, ui, rect, DEEP).is_none() {
-            return;
-        }
-        let (Uploader { device, queue, .. }, (canvas, _)) = (&self.uploader, &self.views[name]);
+    pub(crate) fn model(&mut self, name: &'static str, ui: &Ui, rect: Rect, still: &StillModel, orbit: &Orbit) {
+        let Some((_, view)) = self.prepare_view(name, ui, rect, DEEP) else { return };
         // An orbit fits the model to the view's height, so in a narrow view the camera has to be further back.
         let mut orbit = *orbit;
         orbit.distance /= rect.aspect_ratio().min(1.0);
+        let Orbit { target: [x, y, z], distance, yaw, pitch, field_of_view, .. } = orbit;
+        if !view.changes_to((still.serial, [x, y, z, distance, yaw, pitch, field_of_view].map(f32::to_bits))) {
+            return;
+        }
+        let (Uploader { device, queue, .. }, canvas) = (&self.uploader, &self.views[name].canvas);
         self.world.camera = orbit.camera(canvas.size());
         let mut encoder = device.create_command_encoder(&Default::default());
-        self.world.prepare(&mut encoder, &[model], &[]);
+        self.world.prepare(&mut encoder, &[&still.model], &[]);
         self.world.draw(&mut canvas.pass(&mut encoder, wgpu::Color::TRANSPARENT));
         queue.submit([encoder.finish()]);
     }
 
     /// Sizes the view's texture to the whole pixels of `rect`, and has egui show it there.
-    fn prepare_view(&mut self, name: &'static str, ui: &Ui, rect: Rect, target: Target) -> Option<Rect> {
+    fn prepare_view(&mut self, name: &'static str, ui: &Ui, rect: Rect, target: Target) -> Option<(Rect, &mut View)> {
         let rect = Some(rect.round_to_pixels(ui.pixels_per_point())).filter(Rect::is_positive)?;
         let size = <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
-        if self.views.get(name).is_none_or(|(canvas, _)| canvas.size() != size) {
+        if self.views.get(name).is_none_or(|view| view.canvas.size() != size) {
             let (device, mut egui) = (&self.uploader.device, self.egui.write());
             let canvas = Offscreen::new(device, size, target).ok()?;
-            let id = egui.register_native_texture(device, canvas.view(), FilterMode::Nearest);
-            if let Some((_, earlier)) = self.views.insert(name, (canvas, id)) {
-                egui.free_texture(&earlier);
+            let texture = egui.register_native_texture(device, canvas.view(), FilterMode::Nearest);
+            if let Some(earlier) = self.views.insert(name, View { canvas, texture, drawn: None }) {
+                egui.free_texture(&earlier.texture);
             }
         }
-        ui.painter().image(self.views[name].1, rect, WHOLE, Color32::WHITE);
-        Some(rect)
+        let view = self.views.get_mut(name)?;
+        ui.painter().image(view.texture, rect, WHOLE, Color32::WHITE);
+        Some((rect, view))
     }
 }
 

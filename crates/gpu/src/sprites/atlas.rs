@@ -2,6 +2,7 @@ use std::{
     fmt, fs,
     io::{self, Cursor, Read, Seek},
     path::Path,
+    sync::atomic::{AtomicU64, Ordering},
 };
 
 use marquetry_atlas::{Atlas, Bundle};
@@ -17,12 +18,16 @@ use super::{
 };
 use crate::device::unless_refused;
 
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+
 /// A baked atlas on the GPU, of any mode. Any [`SpriteRenderer`](super::SpriteRenderer) on its device can draw it.
 pub struct SpriteAtlas {
     manifest: Atlas,
     pub(super) pages: Pages,
     pub(super) shapes: Vec<Shape>,
     pub(super) bindings: wgpu::BindGroup,
+    /// Tells it from every other atlas, even one that is loaded at the same address after it.
+    pub(super) serial: u64,
 }
 
 impl SpriteAtlas {
@@ -82,7 +87,8 @@ impl SpriteAtlas {
             let pages = Pages::upload(device, queue, &manifest, fetch)?;
             let tables = Shapes::new(&manifest, &pages.stack, pipeline::max_table_bytes(device))?;
             let bindings = pipeline::bind_atlas(device, [&pages.color, &pages.normal, &pages.emission], &tables);
-            Ok(Self { manifest, pages, shapes: tables.shapes, bindings })
+            let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+            Ok(Self { manifest, pages, shapes: tables.shapes, bindings, serial })
         })
     }
 

@@ -1,6 +1,10 @@
+use std::hash::{Hash, Hasher};
+
 use super::{Sprite, SpriteCamera};
 
 /// What to draw in one frame.
+///
+/// An editor can compare a list's hash with the last one's, and keep its picture. Live sprites count by their handles.
 #[derive(Clone, Debug)]
 pub struct SpriteList<'a> {
     pub(super) camera: SpriteCamera,
@@ -33,6 +37,17 @@ impl<'a> SpriteList<'a> {
     pub fn add_light(&mut self, light: PointLight) {
         self.ambient.get_or_insert_default();
         self.lights.push(light);
+    }
+}
+
+impl Hash for SpriteList<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { camera: SpriteCamera { viewport, center: [x, y], zoom, rotation }, sprites, ambient, lights } = self;
+        (viewport, [*x, *y, *zoom, *rotation].map(f32::to_bits), sprites).hash(state);
+        ambient.map(|color| color.map(f32::to_bits)).hash(state);
+        for &PointLight { position: [x, y], height, reach, color: [red, green, blue] } in lights {
+            [x, y, height, reach, red, green, blue].map(f32::to_bits).hash(state);
+        }
     }
 }
 

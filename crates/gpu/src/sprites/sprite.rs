@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+
 use glam::{Affine2, Vec2};
 
 use super::SpriteAtlas;
@@ -51,6 +53,38 @@ impl Picture<'_> {
             Self::Baked { atlas, index } => atlas.manifest().sprites[index].pivot.map(Vec2::from),
             Self::Live { .. } => None,
         }
+    }
+}
+
+impl Hash for Picture<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Baked { atlas, index } => (true, atlas.serial, index).hash(state),
+            Self::Live { handle, size } => (false, handle, size).hash(state),
+        }
+    }
+}
+
+impl Hash for Sprite<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self {
+            picture,
+            fade,
+            tint,
+            order,
+            is_pixelated,
+            is_unlit,
+            is_additive,
+            position,
+            scale,
+            rotation,
+            flips,
+            anchor,
+        } = *self;
+        (picture, fade.map(|Fade { to, amount }| (to, amount.to_bits())), is_pixelated, is_unlit, is_additive, flips)
+            .hash(state);
+        [order, position.x, position.y, scale.x, scale.y, rotation].map(f32::to_bits).hash(state);
+        (tint.map(f32::to_bits), anchor.map(|anchor| anchor.to_array().map(f32::to_bits))).hash(state);
     }
 }
 

@@ -1,12 +1,19 @@
 //! A drawn sprite against its source.
 
-use std::{env, f32::consts::FRAC_PI_2, fs, path::Path};
+use std::{
+    collections::HashSet,
+    env,
+    f32::consts::FRAC_PI_2,
+    fs,
+    hash::{BuildHasher, RandomState},
+    path::Path,
+};
 
 use glam::{Affine2, Vec2, Vec4};
 use marquetry_compiler::{Mode, Pivot, Rule};
 use marquetry_gpu::{
     Target,
-    sprites::{Sprite, SpriteAtlas, SpriteCamera, SpriteList},
+    sprites::{PointLight, Sprite, SpriteAtlas, SpriteCamera, SpriteList},
 };
 use marquetry_layout::Size;
 use marquetry_pixels::{Image, decode_still};
@@ -207,6 +214,24 @@ fn only_a_change_of_atlas_takes_another_draw_call() {
     let drawn = easel.draw([3000, 1], &list([3000, 1], sprites));
     assert_eq!((easel.prepared.sprites, easel.prepared.draw_calls), (3000, 3));
     assert!((0..3000).all(|x| drawn.pixel(x, 0) == [[255, 0, 0, 255], [0, 0, 255, 255]][x as usize / 1000 % 2]));
+}
+
+#[test]
+fn a_list_s_hash_changes_with_whatever_changes_its_picture() {
+    let hasher = RandomState::new();
+    // Each atlas is dropped before the next is loaded, as in an editor that reloads it.
+    let [red, blue] = [[255, 0, 0, 255], [0, 0, 255, 255]]
+        .map(|color| hasher.hash_one(list([9, 9], flat([1, 1], color).sprite("s"))));
+    let atlas = flat([1, 1], [255; 4]);
+    let sprite = atlas.sprite("s").unwrap();
+    let sprites =
+        [sprite, sprite.at([1.0, 0.0]), sprite.pixelated(), sprite.tinted([0.5; 4]), sprite.fading_to(sprite, 0.5)];
+    let mut lists = sprites.map(|sprite| list([9, 9], [sprite])).to_vec();
+    lists.push(list([9, 8], [sprite]));
+    lists.push_mut(list([9, 9], [sprite])).set_ambient([0.0; 3]);
+    lists.push_mut(list([9, 9], [sprite])).add_light(PointLight::new([0.0; 2], 5.0, [1.0; 3]));
+    let hashes: HashSet<u64> = lists.iter().map(|list| hasher.hash_one(list)).chain([red, blue]).collect();
+    assert!(hashes.len() == lists.len() + 2 && hashes.contains(&hasher.hash_one(list([9, 9], [sprite]))));
 }
 
 #[test]

@@ -45,7 +45,7 @@ impl ModelView {
         }
         let orbit = self.orbit.get_or_insert_with(|| {
             // The orbit frames the sphere round the model's box, which leaves a wide margin.
-            let mut orbit = Orbit::framing(shown.original.bounds());
+            let mut orbit = Orbit::framing(shown.original.model.bounds());
             orbit.zoom(0.6);
             orbit
         });

@@ -8,7 +8,10 @@ use marquetry_gltf::{self as gltf, VrmVersion};
 use marquetry_gpu::Model;
 use marquetry_pixels::{Content, Image};
 
-use crate::{graphics::Uploader, worker::Failure};
+use crate::{
+    graphics::{StillModel, Uploader},
+    worker::Failure,
+};
 
 /// Larger textures are shown scaled down.
 const LARGE_SIDE: u32 = 1024;
@@ -16,8 +19,8 @@ const SMALL_SIDE: u32 = 256;
 
 pub(crate) struct ShownModel {
     pub(crate) summary: BakeSummary,
-    pub(super) original: Model,
-    pub(super) baked: Model,
+    pub(super) original: StillModel,
+    pub(super) baked: StillModel,
     /// For each of the summary's materials, its slots and their images.
     pub(super) slots: Vec<Vec<(&'static str, usize)>>,
     pub(super) pictures: BTreeMap<usize, Picture>,
@@ -52,7 +55,7 @@ impl ShownModel {
                 pictures.extend(Picture::of(result, image, uploader).map(|picture| (image, picture)));
             }
         }
-        Ok(Self { summary, original, baked, slots, pictures })
+        Ok(Self { summary, original: original.into(), baked: baked.into(), slots, pictures })
     }
 }
 

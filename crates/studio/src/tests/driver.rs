@@ -226,7 +226,7 @@ impl Driver {
 
     /// What `marquetry-gpu` last drew in a part of the window.
     pub(super) fn picture(&self, view: &str) -> Image {
-        self.0.state().as_ref().unwrap().graphics.views[view].0.read(&GPU).unwrap()
+        self.0.state().as_ref().unwrap().graphics.views[view].canvas.read(&GPU).unwrap()
     }
 
     /// Runs one frame, and returns whether it gave the window this command.

@@ -2,6 +2,7 @@ use std::{fs, path::Path};
 
 use eframe::egui::{Key, Modifiers, vec2};
 use marquetry_compiler::{Settings, Texture};
+use marquetry_pixels::Image;
 
 use super::driver::{Driver, Scratch, bar};
 
@@ -91,6 +92,10 @@ fn a_changed_source_is_seen_and_a_damaged_one_leaves_the_last_good_result() {
     scratch.png("art/new/jump.png", &bar(1));
     driver.wait_until(|driver| driver.says("6 sprites"));
     assert!(!driver.says("jump.png"));
+
+    // The layout stays, so only the atlas tells the view that it is out of date.
+    scratch.png("art/ui/button.png", &Image::from_fn(24, 16, |x, y| [9 * x as u8, 9 * y as u8, 77, 255]));
+    driver.wait_until(|driver| driver.picture("pages").pixels().contains(&[9, 9, 77, 255]));
 }
 
 #[test]
@@ -99,7 +104,7 @@ fn a_model_and_its_bake_look_alike_and_turn_together() {
     scratch.sample("models/cottage.glb", "cottage.glb");
     let mut driver = Driver::on(&scratch, "cottage.glb");
     assert!(driver.says("Draw calls") && driver.says("Stays apart: ") && driver.says("Colour of atlas 1"));
-    let differing = |a: &marquetry_pixels::Image, b: &marquetry_pixels::Image| {
+    let differing = |a: &Image, b: &Image| {
         let is_far = |(a, b): &(&u8, &u8)| a.abs_diff(**b) > 40;
         a.bytes().iter().zip(b.bytes()).filter(is_far).count() as f32 / a.bytes().len() as f32
     };
