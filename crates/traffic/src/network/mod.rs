@@ -31,7 +31,7 @@ pub(crate) use graph::{components, largest_component};
 pub(crate) use lane_index::{LanePoint, Stretch};
 use layout::Layout;
 pub use progress::Stage;
-pub(crate) use routes::{REGRET_BITS, REGRET_UNIT, Routes, regret_words};
+pub(crate) use routes::{KEY_FACTOR, REGRET_BITS, REGRET_UNIT, Routes, regret_words};
 pub use rules::Light;
 pub(crate) use rules::Timing;
 use streets::Streets;

@@ -26,8 +26,11 @@ const LARGEST_BASIN: usize = 256;
 const SMALLEST_BASIN: usize = 32;
 /// Basins shrink on huge maps, so that the table fits a default binding.
 const MAX_ENTRIES: usize = 20 << 20;
-/// A word of an entry is its landmark, and below that four bits for the regret of each of three hops.
+/// A word of an entry is its landmark's key, and below that four bits for the regret of each of three hops.
 pub(crate) const REGRET_BITS: u32 = 12;
+/// A key is the landmark times this, in the bits that a word has for it. Being near their golden section, it spreads any
+/// edge's keys evenly, so that a search can guess where one is.
+pub(crate) const KEY_FACTOR: u32 = 648_055;
 /// The seconds of a regret are this times the square of its four bits.
 pub(crate) const REGRET_UNIT: f32 = 0.75;
 
@@ -35,7 +38,7 @@ pub(crate) struct Routes {
     /// Where each edge's entries start, and at last where they end.
     pub(crate) starts: Vec<u32>,
     pub(crate) parents: Vec<u32>,
-    /// Ascending for each edge, with a word for each three of its hops. An edge with a single hop needs none.
+    /// By ascending keys for each edge, with a word for each three of its hops. An edge with a single hop needs none.
     pub(crate) entries: Vec<u32>,
 }
 
@@ -64,10 +67,15 @@ impl Routes {
                 words.into_iter().for_each(|(edge, word)| entries[edge as usize].push(word));
             }
         }
+        entries.par_iter_mut().for_each(|own| own.sort_by_key(|word| word >> REGRET_BITS));
         let mut starts = vec![0];
         entries.iter().for_each(|own| starts.push(starts[starts.len() - 1] + own.len() as u32));
         Ok(Self { starts, parents, entries: entries.concat() })
     }
+}
+
+fn key_of(landmark: u32) -> u32 {
+    landmark.wrapping_mul(KEY_FACTOR) & u32::MAX >> REGRET_BITS
 }
 
 /// The regrets of an edge's hops, three to a word, from the seconds that the way by each takes. Those of an edge that
@@ -130,7 +138,7 @@ fn fill_basin(landmark: u32, size: usize, tables: &Tables, ranks: &[u32], into: 
                 .clone()
                 .map(|hop| loss(hop).map_or(f32::INFINITY, |loss| loss as f32 / 1000.0)),
         );
-        words.extend(regret_words(&seconds).map(|regrets| (edge, landmark << REGRET_BITS | regrets)));
+        words.extend(regret_words(&seconds).map(|regrets| (edge, key_of(landmark) << REGRET_BITS | regrets)));
     }
     Basin { parent: parent.unwrap_or(landmark), words }
 }
@@ -146,7 +154,7 @@ mod tests {
     fn best_hop(routes: &Routes, edge: usize, mut landmark: u32) -> usize {
         let entries = &routes.entries[routes.starts[edge] as usize..routes.starts[edge + 1] as usize];
         while !entries.is_empty() {
-            match entries.binary_search_by_key(&landmark, |entry| entry >> REGRET_BITS) {
+            match entries.binary_search_by_key(&key_of(landmark), |entry| entry >> REGRET_BITS) {
                 Ok(found) => return (0..3).find(|hop| entries[found] >> (4 * hop) & 15 == 0).unwrap(),
                 Err(_) => landmark = routes.parents[landmark as usize],
             }

@@ -6,6 +6,7 @@ use marquetry_gpu::{
     wgsl_struct,
 };
 
+use super::snapshots::{RECORDS, Snapshot};
 use crate::Error;
 
 /// The most events, and the most cars near the watched point, that one frame reports.
@@ -52,6 +53,10 @@ impl Binding {
         self >= Self::Cars
     }
 }
+
+/// The buffers that have snapshots, and that no shader writes.
+pub(super) const TABLES: [Binding; 6] =
+    [Binding::Lanes, Binding::Links, Binding::Waypoints, Binding::Ways, Binding::Routes, Binding::Spans];
 
 #[derive(Clone, Copy)]
 pub(super) struct Counts {
@@ -113,11 +118,32 @@ impl Counts {
 pub(super) struct Buffers {
     pub(super) device: wgpu::Device,
     list: [wgpu::Buffer; 21],
+    /// Those of the tables follow each write. The others are taken before each pass that reads them.
+    snapshots: [Option<Snapshot>; 21],
 }
 
 impl Buffers {
-    pub(super) fn new(device: &wgpu::Device, list: [wgpu::Buffer; 21]) -> Self {
-        Self { device: device.clone(), list }
+    pub(super) fn new(device: &wgpu::Device, list: [wgpu::Buffer; 21], has_snapshots: bool) -> Self {
+        let mut snapshots: [Option<Snapshot>; 21] = Default::default();
+        for record in RECORDS.into_iter().filter(|_| has_snapshots) {
+            snapshots[record.binding as usize] = Some(Snapshot::new(device, record, &list[record.binding as usize]));
+        }
+        Self { device: device.clone(), list, snapshots }
+    }
+
+    pub(super) fn snapshot(&self, binding: Binding) -> Option<&Snapshot> {
+        self.snapshots[binding as usize].as_ref()
+    }
+
+    /// Brings the snapshots of these buffers up to date, if they have any.
+    pub(super) fn take_snapshots(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        bindings: impl IntoIterator<Item = Binding>,
+    ) {
+        for binding in bindings {
+            self.snapshot(binding).inspect(|snapshot| snapshot.take(encoder, self.get(binding)));
+        }
     }
 
     pub(super) fn get(&self, binding: Binding) -> &wgpu::Buffer {
@@ -147,13 +173,18 @@ impl Buffers {
                 usage: BufferUsages::COPY_SRC,
             });
             encoder.copy_buffer_to_buffer(&staged, 0, self.get(binding), offset as u64, contents.len() as u64);
+            self.take_snapshots(encoder, [binding]);
         }
     }
 
     /// Replaces what a buffer starts with, and first the buffer itself if it is too small.
     pub(super) fn refill<T: Pod>(&mut self, encoder: &mut wgpu::CommandEncoder, binding: Binding, values: &[T]) {
         if self.get(binding).size() < size_of_val(values) as u64 {
-            self.list[binding as usize] = empty::<T>(&self.device, values.len() + values.len() / 2);
+            let larger = empty::<T>(&self.device, values.len() + values.len() / 2);
+            if let Some(snapshot) = &mut self.snapshots[binding as usize] {
+                *snapshot = Snapshot::new(&self.device, snapshot.record, &larger);
+            }
+            self.list[binding as usize] = larger;
         }
         self.write(encoder, binding, 0, values);
     }

@@ -2,7 +2,8 @@
 //!
 //! A step is three passes. In `plan`, the cars that need one choose a path through their next junction. In `drive`, each
 //! car follows what is before it and asks to enter that junction. In `admit`, each junction answers. Once a second
-//! each street also lets a car change lanes. Lanes are lists that are kept in order, so nothing is ever sorted.
+//! each street also tidies its lanes, and lets a car change between them. Lanes are lists that are kept in order, so
+//! nothing is ever sorted.
 
 mod buffers;
 mod closures;
@@ -15,6 +16,7 @@ mod passes;
 mod reports;
 mod roads;
 mod shaders;
+mod snapshots;
 mod spans;
 mod start;
 mod state;
@@ -28,7 +30,7 @@ use std::{
 use marquetry_gpu::{Camera, Gpu, wgpu};
 
 use self::{
-    buffers::{Binding, Buffers, Counts, NEAR, check_size, empty},
+    buffers::{Binding, Buffers, Counts, NEAR, TABLES, check_size, empty},
     closures::Access,
     control::{Orders, check_finite},
     handles::Handles,
@@ -106,6 +108,16 @@ impl Traffic {
 
     /// So many background cars, standing, spread over the roads.
     pub fn new(device: &wgpu::Device, network: &Network, cars: u32, options: &Options) -> Result<Self, Error> {
+        Self::create(device, network, cars, options, snapshots::are_faster(device, cars))
+    }
+
+    fn create(
+        device: &wgpu::Device,
+        network: &Network,
+        cars: u32,
+        options: &Options,
+        has_snapshots: bool,
+    ) -> Result<Self, Error> {
         options.check()?;
         let tables = &network.tables;
         let (obstacles, spans, access) = with_obstacles(tables, &options.obstacles);
@@ -127,8 +139,8 @@ impl Traffic {
         let mut rng = fastrand::Rng::with_seed(options.seed);
         let start = Start::new(tables, &places, counts, options, &mut rng);
         Ok(Self {
-            buffers: start.upload(device, network, counts)?,
-            passes: Passes::new(device),
+            buffers: start.upload(device, network, counts, has_snapshots)?,
+            passes: Passes::new(device, has_snapshots),
             tables: tables.clone(),
             options: options.clone(),
             counts,
@@ -244,6 +256,9 @@ impl Traffic {
 
     /// Carries out the game's orders and takes so many steps. It poses no car, and reports nothing.
     pub fn step(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
+        if self.steps == 0 {
+            self.buffers.take_snapshots(encoder, TABLES);
+        }
         self.obey(encoder);
         for _ in 0..steps {
             self.take_step(encoder);
@@ -290,7 +305,8 @@ impl Traffic {
         }
         let passes = [
             (Pass::KeepDensity, background, density.is_some()),
-            (Pass::RunStreets, streets, runs_streets),
+            (Pass::SurveyStreets, streets, runs_streets),
+            (Pass::ChangeLanes, streets, runs_streets),
             (Pass::Claim, cars, runs_streets && self.has_waiting_cars),
             (Pass::Enter, cars, runs_streets && self.has_waiting_cars),
             (Pass::RequestAllPlans, cars, replans),
@@ -347,6 +363,9 @@ impl Traffic {
             self.buffers.with(Binding::Sightings, empty::<Sighting>(&gpu.device, self.counts.cars as usize))
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        if self.steps == 0 {
+            self.buffers.take_snapshots(&mut encoder, TABLES);
+        }
         self.pose(&gpu.queue, &mut encoder, Frame { radius: -1.0, ..Frame::default() });
         self.passes.run(&mut encoder, census, [(Pass::ReportAll, self.counts.cars)]);
         gpu.queue.submit([encoder.finish()]);

@@ -3,7 +3,7 @@
 //! Obstacles come from the CPU, and are few beside the cars, so this is done there.
 
 use foldhash::HashMap;
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::state::{BLOCKS_EDGE, Footprint, PARKED, PASS_INSIDE, PASS_OUTSIDE, SPACING, Span};
 use crate::{
@@ -175,18 +175,24 @@ fn part_taken(stretch: &Stretch, centre: Vec2, axes: [Vec2; 2], sweep: Vec2) -> 
         return None;
     }
 
+    // The sides of the box, those of the box after its sweep, and the paths of its corners, four at a time.
     let corners = [length + width, length - width, -length - width, width - length].map(|corner| centre + corner);
-    let sides = (0..4).map(|corner| [corners[corner], corners[(corner + 1) % 4]]);
-    let swept =
-        sides.clone().flat_map(|[a, b]| [[a + sweep, b + sweep], [a, a + sweep]]).filter(|_| sweep != Vec2::ZERO);
-    let (mut start, mut end) = (f32::MAX, f32::MIN);
-    for [a, b] in sides.chain(swept).filter(|[a, b]| a.y.min(b.y) <= left && a.y.max(b.y) >= -right) {
-        // Where each end of the side is once it has been cut to the reach.
-        let cut = |own: Vec2| {
-            own.x + (b.x - a.x) * if a.y == b.y { 0.0 } else { (own.y.clamp(-right, left) - own.y) / (b.y - a.y) }
+    let [x, y] = [0, 1].map(|axis| Vec4::from(corners.map(|corner| corner[axis])));
+    let (from, to) = ([x, y], [x.yzwx(), y.yzwx()]);
+    let swept = |[x, y]: [Vec4; 2]| [x + sweep.x, y + sweep.y];
+    let (mut starts, mut ends) = (Vec4::MAX, Vec4::MIN);
+    for ([ax, ay], [bx, by]) in [(from, to), (swept(from), swept(to)), (from, swept(from))] {
+        let (right, left) = (Vec4::splat(-right), Vec4::splat(left));
+        let is_reached = ay.min(by).cmple(left) & ay.max(by).cmpge(right);
+        // Where each end of a side is once it has been cut to the reach.
+        let cut = |x: Vec4, y: Vec4| {
+            x + (bx - ax) * Vec4::select(ay.cmpeq(by), Vec4::ZERO, (y.clamp(right, left) - y) / (by - ay))
         };
-        (start, end) = (start.min(cut(a)).min(cut(b)), end.max(cut(a)).max(cut(b)));
+        let (a, b) = (cut(ax, ay), cut(bx, by));
+        starts = Vec4::select(is_reached, starts.min(a).min(b), starts);
+        ends = Vec4::select(is_reached, ends.max(a).max(b), ends);
     }
+    let (start, end) = (starts.min_element(), ends.max_element());
     (start <= stretch.length + MARGIN && end >= -MARGIN)
         .then(|| [start.clamp(0.0, stretch.length), end.clamp(0.0, stretch.length)])
 }

@@ -131,6 +131,7 @@ impl Start {
         device: &wgpu::Device,
         Network { tables, routes, .. }: &Network,
         counts: Counts,
+        has_snapshots: bool,
     ) -> Result<Buffers, Error> {
         let sizes = counts.sizes();
         let mut world = vec![0; (WORLD_HEAD + sizes.at_claims) as usize];
@@ -161,7 +162,7 @@ impl Start {
             filled(device, "cars", &details)?,
             empty::<Sighting>(device, NEAR as usize),
         ];
-        Ok(Buffers::new(device, list))
+        Ok(Buffers::new(device, list, has_snapshots))
     }
 }
 

@@ -114,40 +114,43 @@ wgsl_struct! {
     /// A lane. Each field has one writer a pass, and no other reader in that pass, so nothing depends on the order of
     /// invocations.
     pub(super) struct Queue {
-        /// By the junction before: the last car, the centimetres booked in all, and the longest wait of those who
-        /// have found no room since.
+        /// Its first [`Span`], if that span is of this lane. Every car reads these four in every step.
+        pub(super) span: u32,
+        /// By the street: the car that is changing out of it, and what takes that car's positions to this lane's.
+        pub(super) leaver: u32,
+        pub(super) shift: f32,
+        /// Where its cars stop to let one in, or [`FAR`].
+        pub(super) courtesy: f32,
+
+        /// By the junction before: the last car, and the longest wait of those who have found no room since.
         pub(super) last: u32,
-        pub(super) booked: u32,
         pub(super) pressure: u32,
+        /// Grows while its first car waits, and shrinks as each goes, so that slow lanes gain on fast ones.
+        pub(super) debt: u32,
         /// By the junction after: the cars let through since one had to wait, the times in a row that one had to,
         /// and the cars let through since the street last looked.
         pub(super) run: u32,
         pub(super) refusals: u32,
         pub(super) departures: u32,
-        /// Grows while its first car waits, and shrinks as each goes, so that slow lanes gain on fast ones.
-        pub(super) debt: u32,
-        /// By the cars: the centimetres given back in all, who asks to go on, after what wait and how urgently, and
-        /// whether an obstacle is on its path.
+        /// By the street, in an edge's first lane: running means of the cars that are held up and of those that leave in
+        /// a second.
+        pub(super) held_up: f32,
+        pub(super) flow: f32,
+
+        /// The centimetres that the junction before has booked in all, and that the cars have given back.
+        pub(super) booked: u32,
         pub(super) freed: u32,
+        /// By the street: the most that may be booked, with obstacles as they stand, and in an edge's first lane the
+        /// seconds that a car loses on the edge.
+        pub(super) booking_limit: u32,
+        pub(super) delay: f32,
+
+        /// By the cars: who asks to go on, after what wait, and how urgently.
         pub(super) asker: u32,
         pub(super) wait: u32,
         pub(super) urgency: u32,
-        pub(super) is_obstructed: u32,
-        /// Its first [`Span`], if that span is of this lane.
-        pub(super) span: u32,
-        /// By the street: the most that may be booked, with obstacles as they stand, and a bit for each link with one.
-        pub(super) booking_limit: u32,
+        /// By the street: a bit for each link with a parked obstacle.
         pub(super) obstructed_links: u32,
-        /// The car that is changing out of it, and what takes that car's positions to this lane's.
-        pub(super) leaver: u32,
-        pub(super) shift: f32,
-        /// Where its cars stop to let one in, or [`FAR`].
-        pub(super) courtesy: f32,
-        /// In an edge's first lane, running means of the cars that are held up and of those that leave in a second,
-        /// and so the seconds that a car loses on the edge.
-        pub(super) held_up: f32,
-        pub(super) flow: f32,
-        pub(super) delay: f32,
     }
 }
 

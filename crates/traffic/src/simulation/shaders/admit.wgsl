@@ -12,7 +12,7 @@ fn take_word(junction: u32, word: u32) -> u32 {
 
 fn has_room(lane: u32, size: f32) -> bool {
     let fits_before_obstacle = bitcast<i32>(queues[lane].booking_limit - queues[lane].booked - booking(size)) >= 0;
-    return can_hold(lane, size) && fits_before_obstacle && lanes[lane].is_closed == 0u;
+    return can_hold(lane, size) && fits_before_obstacle && read_lane(lane).is_closed == 0u;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -44,19 +44,20 @@ fn admit(@builtin(global_invocation_id) id: vec3u) {
         }
         queues[lane].urgency = 0u;
 
-        let car = queues[lane].asker;
-        let link = cars[car].link;
-        let exit = links[link].to_lane;
+        let asker = queues[lane].asker;
+        let car = asker & ~OBSTRUCTED;
+        let link = read_link(cars[car].link);
+        let exit = link.to_lane;
         let size = cars[car].length;
-        let is_obstructed = queues[lane].is_obstructed != 0u;
+        let is_obstructed = asker != car;
         let is_free = !is_obstructed && all(awaited != vec2u(exit)) && has_room(exit, size);
         var is_clear = false;
         if is_free {
             // Even if it has to wait, the less urgent must not get in its way.
-            let bit = bit_of(links[link].traits);
+            let bit = bit_of(link.traits);
             let pair = select(taken.xy, taken.zw, bit >= 64u);
             is_clear = !has_bit(select(pair.x, pair.y, bit % 64u >= 32u), bit);
-            taken |= links[link].blocks_early;
+            taken |= link.blocks_early;
         } else if !is_obstructed && all(awaited != vec2u(exit)) {
             awaited = vec2u(exit, awaited.x);
             queues[exit].pressure = max(queues[exit].pressure, queues[lane].wait);
@@ -68,9 +69,9 @@ fn admit(@builtin(global_invocation_id) id: vec3u) {
         cars[car].answer = select(REFUSED, JUST_ADMITTED, is_clear);
         if is_clear {
             let last = queues[exit].last;
-            cars[car].next_leader = select(NONE, last, is_in(last, exit));
+            cars[car].next_leader = select(NONE, last, is_in(last, cars[min(last, sizes.cars - 1u)], exit));
             cars[car].next_lane = exit;
-            cars[car].exit = lanes[lane].length + links[link].length;
+            cars[car].exit = read_lane(lane).length + link.length;
             // No tail of this car is read before the next step, which may take either.
             tails[car].next_lane = exit;
             tails[sizes.cars + car].next_lane = exit;

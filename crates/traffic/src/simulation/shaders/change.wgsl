@@ -1,7 +1,8 @@
 // Changing lanes, by the MOBIL model (Kesting, Treiber and Helbing, 2007), and turning round.
 //
-// A car joins its new lane at once, and glides over from where it was. Until it has, it is its old lane's `leaver`, and
-// the cars behind it there mind it too. It sets off only if it will be over before it reaches what was ahead of it.
+// Each street lets one car start. That car joins its new lane at once, and glides over from where it was. Until it has,
+// it is its old lane's `leaver`, and the cars behind it there mind it too. It sets off only if it will be over before it
+// reaches what was ahead of it.
 
 // How much a driver cares for the others' acceleration, and the gain in m/s² that is worth a change.
 const POLITENESS = 0.3;
@@ -43,9 +44,10 @@ struct Obstacle {
 }
 
 fn obstacle_ahead(lane: u32, front: f32) -> Obstacle {
-    for (var span = queues[lane].span; spans[span].lane == lane; span++) {
-        if spans[span].end > front && spans[span].link == NONE {
-            return Obstacle(spans[span].start - front, spans[span].speed, spans[span].flags);
+    for (var number = read_queue(lane).span; read_span(number).lane == lane; number++) {
+        let span = read_span(number);
+        if span.end > front && span.link == NONE {
+            return Obstacle(span.start - front, span.speed, span.flags);
         }
     }
     return Obstacle(FAR, 0.0, 0u);
@@ -53,7 +55,7 @@ fn obstacle_ahead(lane: u32, front: f32) -> Obstacle {
 
 // Whether a car is wholly in this lane, and has not been admitted to the next.
 fn may_change(own: Body) -> bool {
-    return own.car != NONE && !own.is_on_its_way && !own.is_leaving && own.front >= cars[own.car].changes_until;
+    return own.car != NONE && !own.is_on_its_way && !own.is_leaving && own.front >= read_car(own.car).changes_until;
 }
 
 // Has a car that stands too near to a parked obstacle to get round it back off, for as long as until the next look.
@@ -74,22 +76,22 @@ fn drag(gap: f32, speed: f32, other_speed: f32) -> f32 {
 // The better of `earlier` and the best change from one lane to the next. Positions in the two lanes are taken to be in
 // proportion here, which `try_change` puts right.
 fn best_change(lane: u32, target_lane: u32, earlier: Change) -> Change {
-    if queues[lane].leaver != NONE {
+    if read_queue(lane).leaver != NONE {
         return earlier;
     }
     var best = earlier;
     let is_inwards = target_lane > lane;
-    let line = lanes[lane].length;
-    let ratio = lanes[target_lane].length / line;
-    let own_hops = lanes[lane].hops;
-    let target_hops = lanes[target_lane].hops;
-    let inner_hops = lanes[lane].inner_hops;
+    let line = read_lane(lane).length;
+    let ratio = read_lane(target_lane).length / line;
+    let own_hops = read_lane(lane).hops;
+    let target_hops = read_lane(target_lane).hops;
+    let inner_hops = read_lane(lane).inner_hops;
 
     var follower = NOBODY;
     var own = NOBODY;
     var new_follower = NOBODY;
-    var new_leader = Body(NONE, queues[target_lane].last, -FAR, -FAR, 0.0, false, false);
-    var next = queues[lane].last;
+    var new_leader = Body(NONE, read_queue(target_lane).last, -FAR, -FAR, 0.0, false, false);
+    var next = read_queue(lane).last;
     loop {
         let leader = body(next, lane);
         if may_change(own) {
@@ -137,7 +139,7 @@ fn best_change(lane: u32, target_lane: u32, earlier: Change) -> Change {
             var is_wise = fits && imposed < FAIR_BRAKING && (there.gap > OBSTACLE_SIGHT || !is_parked_there);
             if is_urgent {
                 // One that stands is tried even if it does not fit, so that the other lane lets it in.
-                gain = URGENT + STEP * f32(cars[own.car].stood) - here.gap / OBSTACLE_SIGHT;
+                gain = URGENT + STEP * f32(read_car(own.car).stood) - here.gap / OBSTACLE_SIGHT;
                 is_wise = fits || (own.speed < 0.5 && leader.rear > own.front + here.gap);
             }
             if is_possible && is_wise && gain > best.gain {
@@ -156,22 +158,22 @@ fn best_change(lane: u32, target_lane: u32, earlier: Change) -> Change {
 
 // The better of `earlier` and the best car to turn round from the innermost lane.
 fn best_turn_round(lane: u32, earlier: Change) -> Change {
-    let opposite = lanes[lane].opposite;
-    let is_jammed = STEP * f32(queues[lane].refusals) > JAMMED_SECONDS;
-    if opposite == NONE || queues[lane].leaver != NONE || (!is_jammed && spans[queues[lane].span].lane != lane) {
+    let opposite = read_lane(lane).opposite;
+    let is_jammed = STEP * f32(read_queue(lane).refusals) > JAMMED_SECONDS;
+    if opposite == NONE || read_queue(lane).leaver != NONE || (!is_jammed && read_span(read_queue(lane).span).lane != lane) {
         return earlier;
     }
-    let is_alone = lanes[lane].siblings.x == lane && lanes[opposite].siblings.x == opposite;
-    let is_other_open = spans[queues[opposite].span].lane != opposite;
+    let is_alone = read_lane(lane).siblings.x == lane && read_lane(opposite).siblings.x == opposite;
+    let is_other_open = read_span(read_queue(opposite).span).lane != opposite;
     var best = earlier;
     var follower = NOBODY;
     var own = NOBODY;
-    var next = queues[lane].last;
+    var next = read_queue(lane).last;
     loop {
         let leader = body(next, lane);
         if may_change(own) {
             let obstacle = obstacle_ahead(lane, own.front);
-            let stood = STEP * f32(cars[own.car].stood);
+            let stood = STEP * f32(read_car(own.car).stood);
             // A long vehicle would swing into the lanes beside, so it waits out a mere jam.
             let gives_up = is_jammed && is_other_open && (is_alone || own.front - own.rear < 6.0) && stood > 0.2 * JAMMED_SECONDS;
             let is_blocked = (obstacle.flags & BLOCKS_EDGE) != 0u && stood > BLOCKED_SECONDS;
@@ -203,13 +205,13 @@ fn try_change(change: Change) {
 
     // The point of the other lane that is abreast of the car's middle.
     let middle = change.own.front - 0.5 * size;
-    let old_place = place_on(lanes[change.lane].points, middle).at.xy;
-    let share = middle / lanes[change.lane].length;
-    var along = select(share, 1.0 - share, turns_round) * lanes[change.target_lane].length;
+    let old_place = place_on(read_lane(change.lane).points, middle).at.xy;
+    let share = middle / read_lane(change.lane).length;
+    var along = select(share, 1.0 - share, turns_round) * read_lane(change.target_lane).length;
     var offset = vec2f();
     var error = FAR;
     for (var round = 0u; round < 4u && abs(error) > 0.02; round++) {
-        let place = place_on(lanes[change.target_lane].points, along);
+        let place = place_on(read_lane(change.target_lane).points, along);
         offset = old_place - place.at.xy;
         error = dot(offset, place.direction);
         along += select(error, 0.0, round == 3u || abs(error) <= 0.02);
@@ -252,4 +254,23 @@ fn try_change(change: Change) {
     trips[car].banned = select(trips[car].banned, 0u, turns_round);
     trips[car].detours += u32(turns_round);
     join(car, change.target_lane, gap);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn change_lanes(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= sizes.streets {
+        return;
+    }
+    // Changes towards the middle of the street and towards the kerb take turns.
+    let is_inwards = (world.steps / STREET_PERIOD + id.x) % 2u == 0u;
+    var best = NO_CHANGE;
+    for (var rest = lanes_of_street(id.x); rest.x < rest.y; rest = vec4u(rest.zw, 0u, 0u)) {
+        for (var outer = rest.x; outer + 1u < rest.y; outer++) {
+            best = best_change(outer + u32(!is_inwards), outer + u32(is_inwards), best);
+        }
+        best = best_turn_round(rest.y - 1u, best);
+    }
+    if best.own.car != NONE {
+        try_change(best);
+    }
 }

@@ -1,10 +1,13 @@
 // The buffers, in the order of `Binding`, and what several passes need. Each pass binds only those that it uses.
+// `read_car(index)` and the like give what a buffer holds, but perhaps not what this pass has written to it.
 
 // A car's `answer`.
 const UNANSWERED = 0u;
 const REFUSED = 1u;
 const JUST_ADMITTED = 2u;
 const ADMITTED = 3u;
+// Added to a queue's `asker` if an obstacle stands on its path.
+const OBSTRUCTED = 0x80000000u;
 // A tail's `next_lane` while its car changes lanes.
 const CHANGING = NONE - 1u;
 
@@ -109,13 +112,13 @@ fn place_on(points: vec2u, along: f32) -> Place {
     var high = points.y - 1u;
     while high - low > 1u {
         let middle = (low + high) / 2u;
-        let is_past = waypoints[middle].distance <= along;
+        let is_past = read_waypoint(middle).distance <= along;
         low = select(low, middle, is_past);
         high = select(middle, high, is_past);
     }
-    let a = waypoints[low];
+    let a = read_waypoint(low);
+    let b = read_waypoint(high);
     let start = vec3f(a.x, a.y, a.height);
-    let end = vec3f(waypoints[high].x, waypoints[high].y, waypoints[high].height);
-    let step = (end - start) / max(waypoints[high].distance - a.distance, 1e-4);
+    let step = (vec3f(b.x, b.y, b.height) - start) / max(b.distance - a.distance, 1e-4);
     return Place(start + (along - a.distance) * step, step.xy, a.level);
 }

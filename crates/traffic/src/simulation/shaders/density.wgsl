@@ -22,7 +22,7 @@ fn keep_density(@builtin(global_invocation_id) id: vec3u) {
         trips[car].generation = (trips[car].generation + 1u) & 0x7fffffffu;
         renew(car, spot.lane, spot.along);
     } else if state >= DRIVING && cars[car].next_lane == NONE {
-        let at = place_on(lanes[cars[car].lane].points, cars[car].front - 0.5 * cars[car].length).at;
+        let at = place_on(read_lane(cars[car].lane).points, cars[car].front - 0.5 * cars[car].length).at;
         let is_needed = is_wanted && distance(at.xy, surroundings.centre) < SLACK * surroundings.radius;
         if !is_needed && !can_be_seen(vec3f(at.x, at.z, -at.y)) {
             cars[car].state = RESTING;

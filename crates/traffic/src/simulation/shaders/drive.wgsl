@@ -43,9 +43,9 @@ fn berth(crossings: f32, size: f32) -> f32 {
 }
 
 // Keeps others off the paths that this one has yet to cross.
-fn block(junction: u32, link: u32, progress: f32) {
-    // A link starts with the paths that it blocks early, midway and late.
-    var paths = packed_links[LINK_VECTORS * link + u32(clamp(3.0 * progress, 0.0, 2.0))];
+fn block(junction: u32, link: Link, progress: f32) {
+    var paths = select(link.blocks_early, link.blocks_midway, 3.0 * progress >= 1.0);
+    paths = select(paths, link.blocks_late, 3.0 * progress >= 2.0);
     for (var word = 0u; any(paths != vec4u()); word++) {
         atomicOr(&world.words[sizes.at_junctions + 5u * junction + word], paths.x);
         paths = vec4u(paths.yzw, 0u);
@@ -68,7 +68,8 @@ fn find_hazards(car: u32, own: Car, next_lane: u32, exit: f32, eagerness: f32, s
     var found = Hazards(Ahead(0.0, FAR), Ahead(0.0, FAR), false, false);
     var start = 0.0;
     for (var lane = own.lane; lane != NONE; lane = select(NONE, next_lane, lane == own.lane)) {
-        for (var number = queues[lane].span; ; number++) {
+        let queue = read_queue(lane);
+        for (var number = queue.span; ; number++) {
             let span = read_span(number);
             if span.lane != lane {
                 break;
@@ -82,10 +83,10 @@ fn find_hazards(car: u32, own: Car, next_lane: u32, exit: f32, eagerness: f32, s
                 found.is_on_path |= span.link != NONE && span.speed < CREEP;
             }
         }
-        let leaver = queues[lane].leaver;
+        let leaver = queue.leaver;
         if leaver != NONE && leaver != car {
             let tail = read_tail(seen + leaver);
-            let gap = start + tail.rear + queues[lane].shift - own.front;
+            let gap = start + tail.rear + queue.shift - own.front;
             if tail.next_lane == CHANGING && gap > -STANDING_GAP {
                 found.leavers = mind(found.leavers, gap, own.speed, tail.speed, eagerness);
                 found.is_before_line |= lane == own.lane;
@@ -98,16 +99,15 @@ fn find_hazards(car: u32, own: Car, next_lane: u32, exit: f32, eagerness: f32, s
 
 fn ask(car: u32, lane: u32, junction: u32, debt: u32, merit: f32, is_obstructed: bool) {
     // It inherits the wait of those who queue for its lane, so that a jam drains from all of its branches.
-    let wait = max(debt, queues[lane].pressure);
-    queues[lane].asker = car;
+    let wait = max(debt, read_queue(lane).pressure);
+    queues[lane].asker = car | select(0u, OBSTRUCTED, is_obstructed);
     queues[lane].wait = wait;
     queues[lane].urgency = wait + u32(merit / STEP);
-    queues[lane].is_obstructed = u32(is_obstructed);
     atomicStore(&world.words[sizes.at_junctions + 5u * junction + 4u], 1u);
 }
 
-// Accelerates or brakes for a step, and goes so far.
-fn move_on(before: Car, limit: f32, is_turning: bool, ahead: Ahead, obstacles: Ahead) -> Car {
+// Accelerates or brakes for a step, and goes so far. It stores all that this changes but the front.
+fn move_on(car: u32, before: Car, limit: f32, is_turning: bool, ahead: Ahead, obstacles: Ahead) -> Car {
     var own = before;
     let speed = own.speed;
     let haste = speed / (limit * own.pace);
@@ -133,29 +133,35 @@ fn move_on(before: Car, limit: f32, is_turning: bool, ahead: Ahead, obstacles: A
     own.front += own.moved;
     if is_backing && own.front < 0.01 - own.changes_until {
         own.changes_until = 0.0;
+        cars[car].changes_until = 0.0;
     }
-    own.stood = select(0u, own.stood + 1u, own.speed < 0.1 && own.changes_until < FAR);
-    own.longest_stand = max(own.longest_stand, own.stood);
+    let stood = select(0u, own.stood + 1u, own.speed < 0.1 && own.changes_until < FAR);
+    if stood != own.stood {
+        cars[car].stood = stood;
+        cars[car].longest_stand = max(own.longest_stand, stood);
+    }
+    cars[car].moved = own.moved;
+    cars[car].speed = own.speed;
     return own;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn drive(@builtin(global_invocation_id) id: vec3u) {
     let car = id.x;
+    let steps = world.steps;
     if car == 0u {
         atomicStore(&world.plan_count, 0u);
     }
     if car >= sizes.cars {
         return;
     }
-    let before = read_car(car);
-    if before.state < DRIVING {
+    var own = read_car(car);
+    if own.state < DRIVING {
         return;
     }
-    var own = before;
-    let steps = world.steps;
     let seen = (steps & 1u) * sizes.cars;
     let lane = read_lane(own.lane);
+    let queue = read_queue(own.lane);
     let front = own.front;
     let speed = own.speed;
     let eagerness = 0.5 * inverseSqrt(own.acceleration * BRAKING);
@@ -174,22 +180,21 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
             is_first = tail.next_lane < CHANGING;
         } else {
             own.leader = NONE;
+            cars[car].leader = NONE;
         }
     }
 
     // Far enough to stop in comfort. Behind a car that has not been admitted, the junction does not matter yet.
     let sight = 8.0 + speed * (0.5 + speed / (2.0 * BRAKING));
     let minds_junction = is_admitted || (is_first && line - front < 1.5 * sight);
-    var link: Link;
-    if minds_junction {
-        link = read_link(own.link);
-    }
+    // The cars that need no link all read the first, which stays in the cache.
+    let link = read_link(select(0u, own.link, minds_junction));
     let next_lane = select(NONE, link.to_lane, minds_junction);
     let exit = line + link.length;
 
     let hazards = find_hazards(car, own, next_lane, exit, eagerness, seen);
     ahead = stricter(ahead, hazards.leavers);
-    let courtesy = queues[own.lane].courtesy;
+    let courtesy = queue.courtesy;
     let is_courteous = courtesy < FAR && courtesy >= front && !is_admitted;
     if is_courteous {
         ahead = mind(ahead, courtesy - front, speed, 0.0, eagerness);
@@ -202,7 +207,7 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
         limit = min(limit, turn_limit);
 
         // The car before it in the next lane has either got there, or is still on its way.
-        let next_leader = select(queues[next_lane].last, own.next_leader, is_admitted);
+        let next_leader = select(read_queue(next_lane).last, own.next_leader, is_admitted);
         if next_leader != NONE && next_leader != car {
             let tail = read_tail(seen + next_leader);
             let is_there = tail.lane == next_lane;
@@ -210,16 +215,17 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
                 ahead = mind(ahead, select(0.0, exit, is_there) + tail.rear - front, speed, tail.speed, eagerness);
             } else if is_admitted && tail.next_lane != next_lane {
                 own.next_leader = NONE;
+                cars[car].next_leader = NONE;
             }
         }
 
         var stop = FAR;
         if is_admitted {
-            block(lane.junction, own.link, (front - own.length - line + MAX_LENGTH) / (exit - line + MAX_LENGTH));
+            block(lane.junction, link, (front - own.length - line + MAX_LENGTH) / (exit - line + MAX_LENGTH));
             // It is certain to leave, so its room can be promised to another.
             if own.answer == JUST_ADMITTED {
                 queues[own.lane].freed += booking(own.length);
-                own.answer = ADMITTED;
+                cars[car].answer = ADMITTED;
             }
             // It cannot ask the next junction before it is clear of this one.
             let next_line = exit + read_lane(next_lane).length;
@@ -230,10 +236,10 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
             let gives_way = (link.traits & GIVES_WAY) != 0u;
             let is_ready = !is_changing && own.changes_until >= 0.0 && !is_courteous && !hazards.is_before_line;
             let asks = is_ready && is_green && (!gives_way || line - front < YIELD_DISTANCE);
-            let debt = queues[own.lane].debt + 1u;
+            let debt = queue.debt + 1u;
             queues[own.lane].debt = debt;
             if asks {
-                let follows = own.leader != NONE && queues[own.lane].run < PLATOON_LENGTH;
+                let follows = own.leader != NONE && queue.run < PLATOON_LENGTH;
                 let merit = select(RIGHT_OF_WAY, 0.0, gives_way) + select(0.0, PLATOON, follows);
                 ask(car, own.lane, lane.junction, debt, merit, hazards.is_on_path);
             }
@@ -244,19 +250,20 @@ fn drive(@builtin(global_invocation_id) id: vec3u) {
         }
     }
 
-    own = move_on(own, limit, is_turning, ahead, hazards.obstacles);
+    own = move_on(car, own, limit, is_turning, ahead, hazards.obstacles);
     var next = select(select(NONE, CHANGING, own.front < own.changes_until), next_lane, is_admitted);
     if is_admitted && own.front - own.length >= exit {
         next = NONE;
         own.front -= exit;
         own.lane = next_lane;
-        own.leader = own.next_leader;
-        own.last_link = own.link;
-        own.link = own.next_link;
-        own.next_lane = NONE;
-        own.answer = UNANSWERED;
-        own.changes_until = 0.0;
+        cars[car].lane = next_lane;
+        cars[car].leader = own.next_leader;
+        cars[car].last_link = own.link;
+        cars[car].link = own.next_link;
+        cars[car].next_lane = NONE;
+        cars[car].answer = UNANSWERED;
+        cars[car].changes_until = 0.0;
     }
-    update_car(car, own, before);
-    write_tail(sizes.cars - seen + car, Tail(own.lane, next, own.front - own.length, own.speed));
+    cars[car].front = own.front;
+    tails[sizes.cars - seen + car] = Tail(own.lane, next, own.front - own.length, own.speed);
 }

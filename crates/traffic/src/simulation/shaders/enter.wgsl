@@ -28,7 +28,7 @@ fn enter(@builtin(global_invocation_id) id: vec3u) {
         let front = cars[car].front;
         let size = cars[car].length;
         let gap = find_gap(lane, front - size, front, 0.0, FAIR_BRAKING, 0.0);
-        if gap.is_free && can_hold(lane, size) && lanes[lane].is_closed == 0u {
+        if gap.is_free && can_hold(lane, size) && read_lane(lane).is_closed == 0u {
             cars[car].state = DRIVING;
             join(car, lane, gap);
             if trips[car].is_kept != 0u {

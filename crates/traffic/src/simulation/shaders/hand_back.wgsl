@@ -3,18 +3,23 @@
 // A car whose middle is this near to a lane's is in the way of that lane's cars.
 const LANE_REACH = 2.8;
 
+// With what the earlier orders of this pass have done.
+fn latest_body(car: u32, lane: u32) -> Body {
+    return body_of(car, cars[min(car, sizes.cars - 1u)], lane);
+}
+
 // It glides from where the game has left it to the middle of the lane, as if it changed lanes.
 fn hand_back(order: Order) {
     let car = order.car;
     let size = cars[car].length;
-    let line = lanes[order.lane].length;
+    let line = read_lane(order.lane).length;
     let start = clamp(order.along + 0.5 * size, size, line - 0.7 * size - 2.0 * LINE_MARGIN);
     let until = min(start + max(CHANGE_SECONDS * order.speed, 8.0) + 0.7 * size, line - LINE_MARGIN);
     var follower = NOBODY;
-    var leader = body(queues[order.lane].last, order.lane);
+    var leader = latest_body(queues[order.lane].last, order.lane);
     while leader.is_on_its_way || leader.front <= start {
         follower = leader;
-        leader = body(leader.leader, order.lane);
+        leader = latest_body(leader.leader, order.lane);
     }
 
     let front = max(start, min(start + order.lead, min(until, leader.rear - LEAST_GAP)));
@@ -27,7 +32,7 @@ fn hand_back(order: Order) {
     cars[car].changing_speed = max(speed, 4.0);
     join(car, order.lane, Gap(follower, leader, true, true));
     let old_place = vec2f(order.position.x, -order.position.z);
-    trips[car].offset = old_place - place_on(lanes[order.lane].points, start - 0.5 * size).at.xy;
+    trips[car].offset = old_place - place_on(read_lane(order.lane).points, start - 0.5 * size).at.xy;
     trips[car].swing = order.swing;
     trips[car].changes_from = start;
     trips[car].banned = 0u;
@@ -39,13 +44,13 @@ fn hand_back(order: Order) {
 
 // A car that reaches into the next lane is that lane's leaver until it is over. `share` is how far along its own it is.
 fn leave_lane_beside(car: u32, lane: u32, place: vec2f, share: f32) {
-    let siblings = lanes[lane].siblings;
+    let siblings = read_lane(lane).siblings;
     for (var other = siblings.x; other < siblings.y; other++) {
-        let other_length = lanes[other].length;
-        let is_reached = distance(place, place_on(lanes[other].points, share * other_length).at.xy) < LANE_REACH;
+        let other_length = read_lane(other).length;
+        let is_reached = distance(place, place_on(read_lane(other).points, share * other_length).at.xy) < LANE_REACH;
         if other != lane && is_reached && queues[other].leaver == NONE {
             queues[other].leaver = car;
-            queues[other].shift = share * (other_length - lanes[lane].length);
+            queues[other].shift = share * (other_length - read_lane(lane).length);
         }
     }
 }

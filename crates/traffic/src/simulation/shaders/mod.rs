@@ -1,19 +1,19 @@
 //! The shaders' text, with the structs and the numbers that Rust decides.
 
-mod packed;
-
 use marquetry_gpu::{Detail, Instance};
 
 use super::{
-    buffers::{Binding, EVENTS, NEAR, Sizes},
+    buffers::{EVENTS, NEAR, Sizes},
     density::{CAR_RADIUS, CLOSEST},
+    snapshots::{RECORDS, texel_reader},
     spans::WEAVE,
     state::*,
 };
 use crate::{
     STEP,
     network::{
-        AXLE, GIVES_WAY, Lane, Link, MAX_LENGTH, NONE, REGRET_BITS, REGRET_UNIT, TURNS_LEFT, TURNS_RIGHT, Waypoint,
+        AXLE, GIVES_WAY, KEY_FACTOR, Lane, Link, MAX_LENGTH, NONE, REGRET_BITS, REGRET_UNIT, TURNS_LEFT, TURNS_RIGHT,
+        Waypoint,
     },
 };
 
@@ -42,13 +42,6 @@ const STRUCTS: [&str; 19] = [
     Detail::WGSL,
     EventRecord::WGSL,
 ];
-const PACKED: [(&str, Binding); 5] = [
-    (Lane::WGSL, Binding::Lanes),
-    (Link::WGSL, Binding::Links),
-    (Span::WGSL, Binding::Spans),
-    (Car::WGSL, Binding::Cars),
-    (Tail::WGSL, Binding::Tails),
-];
 const SOURCES: [&str; 13] = [
     include_str!("common.wgsl"),
     include_str!("drive.wgsl"),
@@ -66,15 +59,15 @@ const SOURCES: [&str; 13] = [
 ];
 
 /// One module with every entry point.
-pub(super) fn source() -> String {
+pub(super) fn source(has_snapshots: bool) -> String {
     let whole = [
         ("EVENTS", EVENTS),
         ("NEAR", NEAR),
         ("NONE", NONE),
-        ("LINK_VECTORS", size_of::<Link>() as u32 / 16),
         ("WORKGROUP", WORKGROUP),
         ("STREET_PERIOD", STREET_PERIOD),
         ("REGRET_BITS", REGRET_BITS),
+        ("KEY_FACTOR", KEY_FACTOR),
         ("GIVES_WAY", GIVES_WAY),
         ("TURNS_LEFT", TURNS_LEFT),
         ("TURNS_RIGHT", TURNS_RIGHT),
@@ -116,8 +109,8 @@ pub(super) fn source() -> String {
     ];
     let whole = whole.map(|(name, value)| format!("const {name} = {value}u;\n"));
     let real = real.map(|(name, value)| format!("const {name} = {value:?};\n"));
-    let views = PACKED.map(|(declaration, binding)| packed::view(declaration, binding));
-    whole.concat() + &real.concat() + &STRUCTS.concat() + &views.concat() + &SOURCES.concat()
+    let readers = texel_reader() + &RECORDS.map(|record| record.reader(has_snapshots)).concat();
+    whole.concat() + &real.concat() + &STRUCTS.concat() + &readers + &SOURCES.concat()
 }
 
 #[cfg(test)]
@@ -132,7 +125,7 @@ mod tests {
 
     #[test]
     fn the_shaders_translate_for_metal_and_direct3d() {
-        let source = source();
+        let source = source(false);
         let module =
             naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();

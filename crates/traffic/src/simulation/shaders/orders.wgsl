@@ -6,7 +6,7 @@ fn renew(car: u32, lane: u32, along: f32) {
     cars[car].state = ENTERING;
     cars[car].lane = lane;
     cars[car].next_lane = NONE;
-    cars[car].front = clamp(along + 0.5 * size, size, lanes[lane].length - LEAST_GAP);
+    cars[car].front = clamp(along + 0.5 * size, size, read_lane(lane).length - LEAST_GAP);
     cars[car].speed = 0.0;
     cars[car].moved = 0.0;
     cars[car].changes_until = 0.0;
@@ -63,8 +63,8 @@ fn obey(@builtin(global_invocation_id) id: vec3u) {
         details[car].pitch = order.pitch;
         details[car].lamps = order.lamps;
     } else if order.action == SEND {
-        trips[car].destination = lanes[order.lane].edge;
-        trips[car].goal = order.along / lanes[order.lane].length;
+        trips[car].destination = read_lane(order.lane).edge;
+        trips[car].goal = order.along / read_lane(order.lane).length;
         trips[car].guide = order.guide;
         trips[car].detours = 0u;
         if state >= DRIVING {
@@ -76,8 +76,8 @@ fn obey(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn mark_spans(@builtin(global_invocation_id) id: vec3u) {
-    let lane = spans[id.x].lane;
-    if lane != NONE && (id.x == 0u || spans[id.x - 1u].lane != lane) {
+    let lane = read_span(id.x).lane;
+    if lane != NONE && (id.x == 0u || read_span(id.x - 1u).lane != lane) {
         queues[lane].span = id.x;
     }
 }

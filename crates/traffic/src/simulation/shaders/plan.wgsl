@@ -22,15 +22,15 @@ const MOST_DETOURS_IF_SENT = 30u;
 const NEVER = 1000.0;
 
 fn hop_target(hop: u32) -> u32 {
-    return routes[3u * hop];
+    return read_route(3u * hop);
 }
 
 fn hop_bans(hop: u32) -> u32 {
-    return routes[3u * hop + 1u];
+    return read_route(3u * hop + 1u);
 }
 
 fn hop_penalty(hop: u32) -> f32 {
-    return NEVER * f32(routes[3u * hop + 2u]);
+    return NEVER * f32(read_route(3u * hop + 2u));
 }
 
 // Where `routes` has the regrets of an edge's hops, or NONE if any hop will do.
@@ -41,23 +41,29 @@ fn regrets_of(edge: u32, hops: vec2u, destination: u32, guide: u32) -> u32 {
     if guide != NONE {
         return sizes.at_guides + guide * sizes.hops + hops.x;
     }
-    let entries = ways[edge].entries;
+    let entries = read_way(edge).entries;
     let words = (hops.y - hops.x + 2u) / 3u;
+    let count = (entries.y - entries.x) / words;
+    let density = f32(count) / f32(1u << (32u - REGRET_BITS));
     var landmark = destination;
     while entries.x < entries.y {
+        // An interpolation search.
+        let key = ((landmark * KEY_FACTOR) << REGRET_BITS) >> REGRET_BITS;
         var low = 0u;
-        var high = (entries.y - entries.x) / words;
+        var high = count;
+        var guess = f32(key) * density;
         while low < high {
-            let middle = (low + high) / 2u;
+            let middle = clamp(u32(max(guess, 0.0)), low, high - 1u);
             let at = sizes.at_entries + entries.x + middle * words;
-            let found = routes[at] >> REGRET_BITS;
-            if found == landmark {
+            let found = read_route(at) >> REGRET_BITS;
+            if found == key {
                 return at;
             }
-            low = select(low, middle + 1u, found < landmark);
-            high = select(middle, high, found < landmark);
+            low = select(low, middle + 1u, found < key);
+            high = select(middle, high, found < key);
+            guess = f32(middle) + 0.5 + (f32(key) - f32(found)) * density;
         }
-        let parent = ways[landmark].parent;
+        let parent = read_way(landmark).parent;
         if parent == landmark {
             break;
         }
@@ -70,7 +76,7 @@ fn regret(regrets: u32, hop: u32) -> f32 {
     if regrets == NONE {
         return 0.0;
     }
-    let code = f32((routes[regrets + hop / 3u] >> (4u * (hop % 3u))) & 15u);
+    let code = f32((read_route(regrets + hop / 3u) >> (4u * (hop % 3u))) & 15u);
     return REGRET_UNIT * code * code;
 }
 
@@ -88,7 +94,7 @@ fn look_ahead(first: u32, destination: u32, guide: u32, heed: f32) -> Outlook {
     let unavoidable = hop_penalty(first);
     for (var depth = 0u; depth < HORIZON && hop_target(hop) != destination; depth++) {
         let edge = hop_target(hop);
-        let hops = ways[edge].hops;
+        let hops = read_way(edge).hops;
         let regrets = regrets_of(edge, hops, destination, guide);
         let banned = hop_bans(hop);
         var least = FAR;
@@ -99,7 +105,7 @@ fn look_ahead(first: u32, destination: u32, guide: u32, heed: f32) -> Outlook {
             least = min(least, cost);
         }
         outlook.next = select(outlook.next, hop - hops.x, depth == 0u && regrets != NONE);
-        outlook.seconds += least + weight * max(queues[ways[edge].first_lane].delay - USUAL_DELAY, 0.0);
+        outlook.seconds += least + weight * max(read_queue(read_way(edge).first_lane).delay - USUAL_DELAY, 0.0);
         weight *= FORESIGHT;
     }
     return outlook;
@@ -120,7 +126,7 @@ fn end_trip(car: u32, happening: u32) {
 // The guide to the destination that the game has given, unless another has taken its place.
 fn guide_of(car: u32) -> u32 {
     let guide = trips[car].guide;
-    return select(NONE, guide, trips[car].goal >= 0.0 && routes[sizes.at_guided + guide] == trips[car].destination);
+    return select(NONE, guide, trips[car].goal >= 0.0 && read_route(sizes.at_guided + guide) == trips[car].destination);
 }
 
 // Ends a car's trip if that is due, and gives the destination of the one that it is on then. `share` is how far along
@@ -129,7 +135,7 @@ fn destination_of(car: u32, edge: u32, share: f32) -> u32 {
     let destination = trips[car].destination;
     let goal = trips[car].goal;
     let is_there = edge == destination;
-    let home = ways[edge].home;
+    let home = read_way(edge).home;
     var ending = NONE;
     if !is_there && cars[car].state == ARRIVING {
         ending = ARRIVED;
@@ -138,7 +144,10 @@ fn destination_of(car: u32, edge: u32, share: f32) -> u32 {
     } else if destination != NONE {
         // A guide's first word of an edge is all ones if there is no way from it.
         let guide = guide_of(car);
-        let is_cut_off = select(goal < 0.0 && ways[destination].part != home, routes[sizes.at_guides + guide * sizes.hops + ways[edge].hops.x] == NONE, guide != NONE);
+        var is_cut_off = goal < 0.0 && read_way(destination).part != home;
+        if guide != NONE {
+            is_cut_off = read_route(sizes.at_guides + guide * sizes.hops + read_way(edge).hops.x) == NONE;
+        }
         ending = select(NONE, GAVE_UP, is_cut_off || trips[car].detours > select(MOST_DETOURS_IF_SENT, MOST_DETOURS, goal < 0.0));
     }
     if ending != NONE {
@@ -148,7 +157,7 @@ fn destination_of(car: u32, edge: u32, share: f32) -> u32 {
     }
     for (var attempt = 0u; attempt < 8u; attempt++) {
         let drawn = (edge + 1u + random(car) % (sizes.edges - 1u)) % sizes.edges;
-        if ways[drawn].part == home {
+        if read_way(drawn).part == home {
             trips[car].destination = drawn;
             return drawn;
         }
@@ -166,23 +175,24 @@ struct Choice {
 fn choose_link(lane: u32, hop: u32, after: u32, size: f32, refused: u32, waited: f32) -> Choice {
     var best = Choice(FAR, NONE);
     var change = 0.0;
-    let range = lanes[lane].links;
+    let range = read_lane(lane).links;
     for (var link = range.x; link < range.y; link++) {
-        if hop_of(links[link].traits) != hop {
+        if hop_of(read_link(link).traits) != hop {
             continue;
         }
-        let exit = links[link].to_lane;
-        let booked = queues[exit].booked;
-        let used = 0.01 * f32(booked - queues[exit].freed);
-        let length = lanes[exit].length;
-        let before_obstacle = 0.01 * f32(bitcast<i32>(queues[exit].booking_limit - booked));
+        let exit = read_link(link).to_lane;
+        let queue = read_queue(exit);
+        let booked = queue.booked;
+        let used = 0.01 * f32(booked - queue.freed);
+        let length = read_lane(exit).length;
+        let before_obstacle = 0.01 * f32(bitcast<i32>(queue.booking_limit - booked));
         var cost = change + used / 13.0;
-        if after != NONE && !has_bit(lanes[exit].hops, after) {
+        if after != NONE && !has_bit(read_lane(exit).hops, after) {
             cost += select(WRONG_LANE, 6.0 * WRONG_LANE, length - used < SHORTEST_APPROACH);
         }
         cost += select(0.0, 2.0 * WRONG_LANE + 200.0 / max(before_obstacle, 2.0), before_obstacle < length);
         cost += select(0.0, 3.0 * waited, link == refused || min(length - used - 1.0, before_obstacle - SPACING) < size);
-        cost += select(0.0, 5.0 * NEVER, has_bit(queues[lane].obstructed_links, link - range.x));
+        cost += select(0.0, 5.0 * NEVER, has_bit(read_queue(lane).obstructed_links, link - range.x));
         if cost < best.cost {
             best = Choice(cost, link);
         }
@@ -203,20 +213,20 @@ fn plan_car(car: u32) {
     let is_admitted = cars[car].next_lane != NONE;
     var waited = 0.0;
     if is_admitted {
-        trips[car].banned = hop_bans(ways[lanes[lane].edge].hops.x + hop_of(links[link].traits));
+        trips[car].banned = hop_bans(read_way(read_lane(lane).edge).hops.x + hop_of(read_link(link).traits));
         trips[car].detours += trips[car].is_detour;
         lane = cars[car].next_lane;
         front = 0.0;
     } else if cars[car].answer == REFUSED {
-        waited = STEP * f32(queues[lane].refusals);
+        waited = STEP * f32(read_queue(lane).refusals);
     }
-    let edge = lanes[lane].edge;
-    let hops = ways[edge].hops;
-    let destination = destination_of(car, edge, front / lanes[lane].length);
+    let edge = read_lane(lane).edge;
+    let hops = read_way(edge).hops;
+    let destination = destination_of(car, edge, front / read_lane(lane).length);
     let guide = guide_of(car);
     let regrets = regrets_of(edge, hops, destination, guide);
     let heed = f32(trips[car].detours < JAM_DETOURS);
-    let can_change = lanes[lane].length - front > SHORTEST_APPROACH;
+    let can_change = read_lane(lane).length - front > SHORTEST_APPROACH;
 
     var best = Choice(FAR, NONE);
     var least = FAR;

@@ -8,27 +8,27 @@ const BLINK_STEPS = 3u;
 const TURNING_SPEED = 1.5;
 const TURNING_BULGE = 0.6;
 
-fn locate(car: u32, along: f32) -> Place {
-    let lane = cars[car].lane;
-    var points = lanes[lane].points;
+fn locate(own: Car, along: f32) -> Place {
+    let lane = read_lane(own.lane);
+    var points = lane.points;
     var origin = vec2f();
     var left = along;
     var link = NONE;
-    if along < 0.0 && cars[car].last_link != NONE {
-        link = cars[car].last_link;
-        left += links[link].length;
-    } else if along > lanes[lane].length && cars[car].link != NONE {
-        link = cars[car].link;
-        left -= lanes[lane].length;
-        if left > links[link].length {
-            left -= links[link].length;
-            points = lanes[links[link].to_lane].points;
+    if along < 0.0 && own.last_link != NONE {
+        link = own.last_link;
+        left += read_link(link).length;
+    } else if along > lane.length && own.link != NONE {
+        link = own.link;
+        left -= lane.length;
+        if left > read_link(link).length {
+            left -= read_link(link).length;
+            points = read_lane(read_link(link).to_lane).points;
             link = NONE;
         }
     }
     if link != NONE {
-        points = links[link].points;
-        origin = links[link].origin;
+        points = read_link(link).points;
+        origin = read_link(link).origin;
     }
     var place = place_on(points, left);
     place.at += vec3f(origin, 0.0);
@@ -39,25 +39,25 @@ fn turned_by(vector: vec2f, angle: f32) -> vec2f {
     return cos(angle) * vector + sin(angle) * vec2f(-vector.y, vector.x);
 }
 
-fn pose_driving(car: u32) {
-    let size = cars[car].length;
-    let moved = cars[car].moved;
-    let front = cars[car].front - frame.lag * moved;
-    let fore = locate(car, front - (0.5 - AXLE) * size);
-    let aft = locate(car, front - (0.5 + AXLE) * size);
+fn pose_driving(car: u32, own: Car) {
+    let size = own.length;
+    let moved = own.moved;
+    let front = own.front - frame.lag * moved;
+    let fore = locate(own, front - (0.5 - AXLE) * size);
+    let aft = locate(own, front - (0.5 + AXLE) * size);
     var centre = 0.5 * (fore.at + aft.at);
     var ahead = fore.at - aft.at;
-    var speed = cars[car].speed;
+    var speed = own.speed;
     var lamps = select(0u, BRAKE, speed < 0.3 || moved > STEP * (speed + 0.1));
 
     var indicator = 0u;
-    let link = cars[car].link;
-    if link != NONE && front > lanes[cars[car].lane].length - INDICATING_DISTANCE {
-        let traits = links[link].traits;
+    let link = own.link;
+    if link != NONE && front > read_lane(own.lane).length - INDICATING_DISTANCE {
+        let traits = read_link(link).traits;
         indicator = select(0u, LEFT, (traits & TURNS_LEFT) != 0u) | select(0u, RIGHT, (traits & TURNS_RIGHT) != 0u);
     }
 
-    let until = cars[car].changes_until;
+    let until = own.changes_until;
     if front < until {
         let offset = trips[car].offset;
         let side = sign(ahead.x * offset.y - ahead.y * offset.x);
@@ -98,15 +98,15 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
     if car >= sizes.cars {
         return;
     }
-    let state = cars[car].state;
-    let is_seen = state >= STEERED;
+    let own = read_car(car);
+    let is_seen = own.state >= STEERED;
     // A size is written only when the car comes or goes, so that a game may change it.
     if is_seen != (instances[car].size.x > 0.0) {
-        instances[car].size = f32(is_seen) * vec3f(trips[car].width, trips[car].height, cars[car].length);
+        instances[car].size = f32(is_seen) * vec3f(trips[car].width, trips[car].height, own.length);
         details[car].kind = trips[car].kind;
     }
-    if state >= DRIVING {
-        pose_driving(car);
+    if own.state >= DRIVING {
+        pose_driving(car, own);
     }
     if is_seen && frame.radius >= 0.0 {
         if distance(vec2f(instances[car].position.x, -instances[car].position.z), frame.centre) <= frame.radius {

@@ -23,26 +23,23 @@ const OPEN_ROAD = Body(NONE, NONE, FAR, FAR, 0.0, false, false);
 const NOBODY = Body(NONE, NONE, -FAR, -FAR, 0.0, false, false);
 
 // A queue's `last`, and a car's `leader` for one step, may still name a car that has left.
-fn is_in(car: u32, lane: u32) -> bool {
-    return car != NONE && (cars[car].lane == lane || cars[car].next_lane == lane);
+fn is_in(car: u32, own: Car, lane: u32) -> bool {
+    return car != NONE && (own.lane == lane || own.next_lane == lane);
 }
 
+fn body_of(car: u32, own: Car, lane: u32) -> Body {
+    if !is_in(car, own, lane) {
+        return OPEN_ROAD;
+    }
+    let is_on_its_way = own.next_lane == lane;
+    let front = own.front - select(0.0, own.exit, is_on_its_way);
+    let leader = select(own.leader, own.next_leader, is_on_its_way);
+    return Body(car, leader, front, front - own.length, own.speed, is_on_its_way, !is_on_its_way && own.next_lane != NONE);
+}
+
+// The minimum keeps the read of no car within the buffer.
 fn body(car: u32, lane: u32) -> Body {
-    if car == NONE {
-        return OPEN_ROAD;
-    }
-    let next_lane = cars[car].next_lane;
-    let is_on_its_way = next_lane == lane;
-    if !is_on_its_way && cars[car].lane != lane {
-        return OPEN_ROAD;
-    }
-    var front = cars[car].front;
-    var leader = cars[car].leader;
-    if is_on_its_way {
-        front -= cars[car].exit;
-        leader = cars[car].next_leader;
-    }
-    return Body(car, leader, front, front - cars[car].length, cars[car].speed, is_on_its_way, !is_on_its_way && next_lane != NONE);
+    return body_of(car, read_car(min(car, sizes.cars - 1u)), lane);
 }
 
 fn set_leader(lane: u32, follower: Body, leader: u32) {
@@ -72,7 +69,7 @@ struct Gap {
 fn find_gap(lane: u32, rear: f32, front: f32, speed: f32, braking: f32, run: f32) -> Gap {
     var follower = NOBODY;
     var leader = OPEN_ROAD;
-    var next = queues[lane].last;
+    var next = read_queue(lane).last;
     loop {
         leader = body(next, lane);
         if leader.front > rear {
@@ -83,20 +80,21 @@ fn find_gap(lane: u32, rear: f32, front: f32, speed: f32, braking: f32, run: f32
     }
     let lets_in = !follower.is_leaving && is_safe(rear - follower.front, follower.speed, speed, braking);
     var is_free = lets_in && !leader.is_on_its_way && is_safe(leader.rear - front, speed, leader.speed, braking);
-    is_free &= front + max(select(run, run + LINE_MARGIN, run > 0.0), speed * speed / (2.0 * braking)) <= lanes[lane].length;
+    is_free &= front + max(select(run, run + LINE_MARGIN, run > 0.0), speed * speed / (2.0 * braking)) <= read_lane(lane).length;
 
-    for (var span = queues[lane].span; spans[span].lane == lane; span++) {
-        let other_speed = max(spans[span].speed, 0.0);
-        let is_behind = is_safe(rear - spans[span].end, other_speed, speed, braking);
-        let gap = spans[span].start - front;
+    for (var number = read_queue(lane).span; read_span(number).lane == lane; number++) {
+        let span = read_span(number);
+        let other_speed = max(span.speed, 0.0);
+        let is_behind = is_safe(rear - span.end, other_speed, speed, braking);
+        let gap = span.start - front;
         is_free &= is_behind || (is_safe(gap, speed, other_speed, braking) && (gap > run + LEAST_GAP || other_speed >= CREEP));
     }
-    let leaver = queues[lane].leaver;
+    let leaver = read_queue(lane).leaver;
     if leaver != NONE {
-        let other_front = cars[leaver].front + queues[lane].shift;
+        let other_front = cars[leaver].front + read_queue(lane).shift;
         let other_speed = cars[leaver].speed;
         is_free &= is_safe(other_front - cars[leaver].length - front - 1.5, speed, other_speed, braking)
-            || cars[leaver].changes_until + queues[lane].shift + STANDING_GAP < rear
+            || cars[leaver].changes_until + read_queue(lane).shift + STANDING_GAP < rear
             || (other_speed < 0.1 && cars[leaver].changes_until >= FAR && other_front + STANDING_GAP < rear);
     }
     return Gap(follower, leader, lets_in, is_free);
@@ -104,7 +102,7 @@ fn find_gap(lane: u32, rear: f32, front: f32, speed: f32, braking: f32, run: f32
 
 // Whether the lane still has room for all that have been admitted to it, with one more car.
 fn can_hold(lane: u32, size: f32) -> bool {
-    return 0.01 * f32(queues[lane].booked - queues[lane].freed) + size + 1.0 <= lanes[lane].length;
+    return 0.01 * f32(queues[lane].booked - queues[lane].freed) + size + 1.0 <= read_lane(lane).length;
 }
 
 // Its `front`, `speed` and `changes_until` must have been set.
