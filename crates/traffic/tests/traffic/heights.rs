@@ -4,7 +4,8 @@ use marquetry_traffic::{Junction, Network, Obstacle, Road, RoadMap};
 
 use crate::game::{Game, INNER};
 
-/// Three roads in a row along +x, of which the middle one has this level. Another road crosses it on the ground.
+/// Three roads in a row along +x, of which the middle one has this level. Unless that is 0, another road crosses it on the
+/// ground.
 fn crossing(level: i8, rise: f32) -> Network {
     let mut map = RoadMap::default();
     let places = [[0.0, 0.0], [270.0, 0.0], [330.0, 0.0], [600.0, 0.0], [300.0, 200.0], [300.0, -200.0]];
@@ -13,7 +14,7 @@ fn crossing(level: i8, rise: f32) -> Network {
         junction.elevation = rise * place[0] as f32;
         map.add_junction(junction)
     });
-    for [from, to] in [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5]] {
+    for [from, to] in [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5]].into_iter().take(if level == 0 { 4 } else { 5 }) {
         let mut road = Road::between(junctions[from], junctions[to]);
         road.level = if from == 1 { level } else { 0 };
         map.add_road(road);
