@@ -1,7 +1,10 @@
 //! Maps draw roads as lines, often closer than their lanes are wide. Such roads are eased apart, and so are the legs
 //! of hairpins and of sharp forks. Junctions stay where they are.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    ops::{Add, Div},
+};
 
 use foldhash::HashMap;
 use glam::{DVec2, IVec2};
@@ -56,16 +59,21 @@ pub(super) fn ease_apart(streets: &mut [Street]) {
 }
 
 /// Spreads the pushes along the line, so that it bends gently.
-fn push(line: &mut Line, pushes: &mut [DVec2]) {
-    for _ in 0..8 {
-        let before = pushes.to_vec();
-        for (push, three) in pushes[1..].iter_mut().zip(before.windows(3)) {
-            *push = (three[0] + three[1] + three[2]) / 3.0;
-        }
-    }
+pub(super) fn push(line: &mut Line, pushes: &mut [DVec2]) {
+    spread(pushes);
     let length = line.length();
     for ((point, distance), push) in line.points.iter_mut().zip(&line.distances).zip(pushes) {
         point.at += *push * (distance.min(length - distance) / STIFF_END).min(1.0);
+    }
+}
+
+/// Blurs values that belong to the points of a line.
+pub(super) fn spread<T: Copy + Add<Output = T> + Div<f64, Output = T>>(values: &mut [T]) {
+    for _ in 0..8 {
+        let before = values.to_vec();
+        for (value, three) in values[1..].iter_mut().zip(before.windows(3)) {
+            *value = (three[0] + three[1] + three[2]) / 3.0;
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 
 /// The least metres between the fronts of two of the longest vehicles, one following the other.
-const FOLLOWING: f64 = MAX_LENGTH + 2.0;
+pub(super) const FOLLOWING: f64 = MAX_LENGTH + 2.0;
 
 /// Another path, which no car may enter while one on this path has covered less than `until` of its sweep.
 pub(crate) struct Conflict {

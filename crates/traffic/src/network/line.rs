@@ -13,6 +13,8 @@ pub(crate) struct Point {
     pub(crate) height: f64,
     /// Of the stretch that starts here.
     pub(crate) level: i8,
+    /// The share by which the street and each of its lanes are wider here.
+    pub(crate) widening: f64,
 }
 
 /// At least two points.
@@ -52,7 +54,7 @@ impl Line {
                 (0..end).for_each(|index| hull[index] = hull[index].lerp(hull[index + 1], t));
             }
             let level = if t < 0.5 { from.level } else { to.level };
-            Point { at: hull[0], height: from.height + t * (to.height - from.height), level }
+            Point { at: hull[0], height: from.height + t * (to.height - from.height), level, widening: 0.0 }
         };
         Self::new((0..=steps).map(point))
     }
@@ -73,6 +75,7 @@ impl Line {
         Point {
             at: from.at.lerp(to.at, t),
             height: from.height + t.clamp(0.0, 1.0) * (to.height - from.height),
+            widening: from.widening + t.clamp(0.0, 1.0) * (to.widening - from.widening),
             ..from
         }
     }
@@ -108,14 +111,20 @@ impl Line {
         -(around[0] + around[1]).normalize_or(around[0]).perp()
     }
 
+    /// So far to the right of one of its points, and further where the street is widened.
+    pub(crate) fn beside(&self, index: usize, right: f64) -> DVec2 {
+        let Point { at, widening, .. } = self.points[index];
+        at + self.right_at(index) * (right * (1.0 + widening))
+    }
+
     /// The parallel line so far to the right, without the loop that it would make inside a tight bend.
     pub(crate) fn offset(&self, right: f64) -> Self {
         let mut points: Vec<Point> = Vec::new();
         for (index, &point) in self.points.iter().enumerate() {
             let (side, is_last) = (self.right_at(index), index + 1 == self.points.len());
-            let at = point.at + side * right;
+            let at = self.beside(index, right);
             if is_last || points.last().is_none_or(|last| (at - last.at).dot(side.perp()) > 0.1) {
-                points.push(Point { at, ..point });
+                points.push(Point { at, widening: 0.0, ..point });
             }
         }
         Self::new(points)
@@ -158,7 +167,8 @@ impl Line {
             let slope =
                 (self.points[start + 1].height - from.height) / (self.distances[start + 1] - self.distances[start]);
             let climb = from.height + slope * (self.distances[index + 1] - self.distances[start]) - next.height;
-            if ahead.perp_dot(next.at - from.at).abs().max(climb.abs()) > tolerance || here.level != from.level {
+            let strays = [ahead.perp_dot(next.at - from.at), climb, next.widening - from.widening];
+            if strays.iter().any(|it| it.abs() > tolerance) || here.level != from.level {
                 kept.push(here);
                 start = index;
             }

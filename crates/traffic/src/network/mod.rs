@@ -4,6 +4,7 @@
 //! map -> streets -> crossings <-> paths -> tables -> routes
 //! ```
 
+mod bends;
 mod body;
 mod clearance;
 mod conflicts;
@@ -13,6 +14,7 @@ mod heights;
 mod lane_index;
 mod layout;
 mod line;
+mod overpasses;
 mod paths;
 mod progress;
 mod restrictions;

@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use super::{
     body::{Body, MAX_LENGTH, touch},
-    conflicts::{Conflict, find_conflicts},
+    conflicts::{Conflict, FOLLOWING, find_conflicts},
     crossings::{Guide, Turn},
     line::Line,
     streets::Street,
@@ -167,13 +167,15 @@ impl<'a> Draft<'a> {
                 .flat_map(|(arm, lanes)| lanes.iter().zip(0..).map(move |(stub, lane)| (arm, lane, stub)))
             {
                 let standing = Body::sweep(stub, MAX_LENGTH, stub.length().max(MAX_LENGTH));
-                let others =
-                    paths.iter().filter(|path| Mouth { arm, lane } != if leads_in { path.from } else { path.to });
-                for path in others {
-                    if !crowded[arm] && touch(&path.sweep, &standing) {
-                        crowded[arm] = true;
-                    }
-                }
+                let is_own = |path: &Path| Mouth { arm, lane } == if leads_in { path.from } else { path.to };
+                // A vehicle keeps its distance from those in its own lanes, unless its path doubles back to them.
+                let apart = |path: &Path| match (is_own(path), leads_in) {
+                    (false, _) => 0..path.sweep.len(),
+                    (true, true) => FOLLOWING as usize + 1..path.sweep.len(),
+                    (true, false) => 0..path.sweep.len().saturating_sub(FOLLOWING as usize + 1),
+                };
+                crowded[arm] = crowded[arm]
+                    || paths.iter().any(|path| touch(path.sweep.get(apart(path)).unwrap_or_default(), &standing));
             }
         }
         crowded

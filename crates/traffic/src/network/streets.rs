@@ -5,10 +5,12 @@ use rayon::prelude::*;
 
 use super::{
     Report,
+    bends::widen_bends,
     clearance::ease_apart,
     graph::largest_component,
     heights::add_ramps,
     line::{Line, Point},
+    overpasses::separate_levels,
     restrictions::Restrictions,
 };
 use crate::{Error, JunctionId, Road, RoadMap, Turn};
@@ -225,6 +227,8 @@ impl Streets {
     fn shape(&mut self) {
         self.list.par_iter_mut().for_each(|street| street.line = street.line.smoothed());
         ease_apart(&mut self.list);
+        self.list.par_iter_mut().for_each(widen_bends);
+        separate_levels(&mut self.list);
         add_ramps(self);
         self.list.par_iter_mut().for_each(|street| street.line = street.line.thinned(0.02));
     }
@@ -240,6 +244,7 @@ fn line_of(road: &Road, map: &RoadMap) -> Line {
         at: at.into(),
         height: height.into(),
         level: road.level,
+        widening: 0.0,
     }));
     if road.via_elevations.is_empty() {
         let slope = f64::from(to.elevation - from.elevation) / line.length();

@@ -90,8 +90,8 @@ impl Surface {
     fn add_ribbon(&mut self, line: &Line, across: [f64; 2], depth: f64, color: Color) {
         let Geometry { positions, colors, indices, .. } = &mut self.geometry;
         let first = positions.len() as u32;
-        for (index, &Point { at, height, level }) in line.points.iter().enumerate() {
-            let mut edge = across.map(|right| (at + line.right_at(index) * right) * self.mirror);
+        for (index, &Point { height, level, .. }) in line.points.iter().enumerate() {
+            let mut edge = across.map(|right| line.beside(index, right) * self.mirror);
             if self.mirror.y < 0.0 {
                 edge.reverse();
             }

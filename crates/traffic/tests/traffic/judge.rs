@@ -64,9 +64,8 @@ impl Verdict {
         verdict
     }
 
-    /// `overlaps` is the share of rows that may have one.
     #[track_caller]
-    pub(crate) fn assert_sound(&self, name: &str, overlaps: f64) {
+    pub(crate) fn assert_sound(&self, name: &str) {
         let Self { jump, crawl, arrivals, .. } = self;
         let some: Vec<_> = self.overlaps.iter().step_by(self.overlaps.len() / 8 + 1).collect();
         let summary = format!(
@@ -75,7 +74,7 @@ impl Verdict {
             self.rows
         );
         println!("{summary}");
-        assert!(self.overlaps.len() as f64 <= overlaps * self.rows as f64, "{summary}");
+        assert!(self.overlaps.is_empty(), "{summary}");
         assert!(jump.0 < 1.5 && crawl.0 >= 20.0 && 3 * arrivals[3] > 2 * arrivals[1], "{summary}");
     }
 }

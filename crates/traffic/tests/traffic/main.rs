@@ -1,5 +1,6 @@
 //! Cars on a real adapter. With none, these tests fail.
 
+mod clearance;
 mod closures;
 mod command;
 mod control;

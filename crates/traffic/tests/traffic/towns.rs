@@ -14,7 +14,7 @@ use crate::{
 #[test]
 fn an_hour_on_a_grid_has_no_overlap_and_no_jam() {
     let network = Network::new(&RoadMap::grid(6).unwrap()).unwrap();
-    among_obstacles(&network, 600, 3600, 1).assert_sound("grid:6", 0.0);
+    among_obstacles(&network, 600, 3600, 1).assert_sound("grid:6");
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn an_hour_in_each_corpus_town_is_sound() {
         let network = Network::new(&RoadMap::read_osm(Path::new(&corpus).join("roads").join(name)).unwrap()).unwrap();
         (name, among_obstacles(&network, 400, 3600, 1))
     });
-    verdicts.iter().for_each(|(name, verdict)| verdict.assert_sound(name, 0.001));
+    verdicts.iter().for_each(|(name, verdict)| verdict.assert_sound(name));
 }
 
 /// Ten cars are parked where cars have been seen, and one that minds no other drives a route of five minutes over and over.
@@ -73,7 +73,7 @@ fn random_towns_have_no_overlap_on_either_side_of_the_road() {
         } else {
             Verdict::of(&network, cars, 600, seed)
         };
-        verdict.assert_sound(&format!("town {seed}"), 0.0);
+        verdict.assert_sound(&format!("town {seed}"));
     }
 }
 
@@ -92,7 +92,7 @@ fn a_crowded_roundabout_never_locks() {
             let end = map.add_junction(Junction::at(on_circle(220.0, turns)));
             map.add_road(Road::between(here, end));
         }
-        Verdict::of(&Network::new(&map).unwrap(), 50, 1200, 1).assert_sound(&format!("radius {radius}"), 0.0);
+        Verdict::of(&Network::new(&map).unwrap(), 50, 1200, 1).assert_sound(&format!("radius {radius}"));
     }
 }
 
