@@ -76,8 +76,14 @@ struct Compiled {
     /// What is bound as a buffer, and what as its snapshot.
     direct: Vec<Binding>,
     snapshots: &'static [Binding],
-    /// The last bind group, and the buffers and snapshots in it.
-    bound: Mutex<Option<(Vec<wgpu::Buffer>, Vec<wgpu::TextureView>, wgpu::BindGroup)>>,
+    bound: Mutex<Option<Bound>>,
+}
+
+/// A pass's last bind group, and what is in it.
+struct Bound {
+    buffers: Vec<wgpu::Buffer>,
+    views: Vec<wgpu::TextureView>,
+    group: wgpu::BindGroup,
 }
 
 impl Passes {
@@ -161,8 +167,8 @@ impl Compiled {
         let direct = || self.direct.iter().map(|&binding| buffers.get(binding));
         let views = || self.snapshots.iter().filter_map(|&binding| Some(&buffers.snapshot(binding)?.view));
         let mut bound = self.bound.lock().unwrap_or_else(PoisonError::into_inner);
-        bound.take_if(|(earlier, earlier_views, _)| !direct().eq(&*earlier) || !views().eq(&*earlier_views));
-        let (.., group) = bound.get_or_insert_with(|| {
+        bound.take_if(|earlier| !direct().eq(&earlier.buffers) || !views().eq(&earlier.views));
+        let Bound { group, .. } = bound.get_or_insert_with(|| {
             let numbers = self
                 .direct
                 .iter()
@@ -179,7 +185,7 @@ impl Compiled {
                 layout: &self.layout,
                 entries,
             });
-            (direct().cloned().collect(), views().cloned().collect(), group)
+            Bound { buffers: direct().cloned().collect(), views: views().cloned().collect(), group }
         });
         group.clone()
     }
