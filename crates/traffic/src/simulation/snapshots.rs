@@ -3,8 +3,8 @@
 //! Lavapipe stalls for about twenty cycles on each word that an invocation loads from a buffer, and does not on a
 //! texture. So there, the buffers that a pass reads most are copied to textures first, which halves the time of a step.
 //!
-//! The shaders call `read_car(index)` and the like, which on any other adapter read the buffer itself. Such a call may or may
-//! not see what its own pass has written, so a pass must use `cars[index]` for that.
+//! The shaders call `read_car(index)` and the like, which on any other adapter read the buffer itself. Such a call may
+//! or may not see what its own pass has written, so a pass must use `cars[index]` for that.
 
 use marquetry_gpu::wgpu;
 
@@ -21,8 +21,11 @@ const WIDTH: u32 = 4096;
 /// A snapshot's binding is so much more than its buffer's.
 pub(super) const FIRST_BINDING: u32 = 32;
 
+/// They are of no use on a device whose textures cannot hold its largest buffer.
 pub(super) fn are_faster(device: &wgpu::Device, cars: u32) -> bool {
-    cars >= FEWEST_CARS && device.adapter_info().name.starts_with("llvmpipe")
+    let wgpu::Limits { max_texture_dimension_2d: side, max_storage_buffer_binding_size: bytes, .. } = device.limits();
+    let fit = side >= WIDTH && (4 * u64::from(WIDTH)) << side.ilog2() >= bytes;
+    fit && cars >= FEWEST_CARS && device.adapter_info().name.starts_with("llvmpipe")
 }
 
 /// What a buffer that has a snapshot is an array of.
