@@ -21,6 +21,7 @@ const CENTRE_PAINT: Color = [0.8, 0.6, 0.16, 1.0];
 const PAVEMENT_DEPTH: f64 = 0.12;
 const ASPHALT_DEPTH: f64 = 0.04;
 const PAVEMENT_WIDTH: f64 = 1.4;
+const OVERLAP: f64 = 0.6;
 const STRIPE: f64 = 0.15;
 const DASH: f64 = 3.0;
 /// With more lanes than this, dashes would take gigabytes, so the lines are unbroken.
@@ -72,7 +73,9 @@ impl Surface {
         for paths in site.plan.paths.chunk_by(|a, b| (a.from, a.to.arm) == (b.from, b.to.arm)) {
             let outermost = [paths.iter().min_by_key(|path| path.to), paths.iter().max_by_key(|path| path.to)];
             for path in outermost.into_iter().flatten().take(paths.len()) {
-                self.add_roadway(&path.line.thinned(0.12).map(|at| at + site.origin), width / 2.0);
+                // In a bend the path and the street end at slightly different angles, so they overlap.
+                let line = path.line.slice(-OVERLAP, path.line.length() + OVERLAP);
+                self.add_roadway(&line.thinned(0.12).map(|at| at + site.origin), width / 2.0);
             }
         }
         for arm in arms.iter().filter(|_| site.green.is_some()) {
