@@ -69,7 +69,7 @@ fn admit(@builtin(global_invocation_id) id: vec3u) {
         cars[car].answer = select(REFUSED, JUST_ADMITTED, is_clear);
         if is_clear {
             let last = queues[exit].last;
-            cars[car].next_leader = select(NONE, last, is_in(last, cars[min(last, sizes.cars - 1u)], exit));
+            cars[car].next_leader = select(NONE, last, is_in(last, cars[in_bounds(last)], exit));
             cars[car].next_lane = exit;
             cars[car].exit = read_lane(lane).length + link.length;
             // No tail of this car is read before the next step, which may take either.

@@ -5,7 +5,7 @@ const LANE_REACH = 2.8;
 
 // With what the earlier orders of this pass have done.
 fn latest_body(car: u32, lane: u32) -> Body {
-    return body_of(car, cars[min(car, sizes.cars - 1u)], lane);
+    return body_of(car, cars[in_bounds(car)], lane);
 }
 
 // It glides from where the game has left it to the middle of the lane, as if it changed lanes.

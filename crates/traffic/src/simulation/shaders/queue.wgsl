@@ -22,6 +22,11 @@ struct Body {
 const OPEN_ROAD = Body(NONE, NONE, FAR, FAR, 0.0, false, false);
 const NOBODY = Body(NONE, NONE, -FAR, -FAR, 0.0, false, false);
 
+// An index that can be read even if `car` is NONE. `is_in` then ignores what has been read.
+fn in_bounds(car: u32) -> u32 {
+    return min(car, sizes.cars - 1u);
+}
+
 // A queue's `last`, and a car's `leader` for one step, may still name a car that has left.
 fn is_in(car: u32, own: Car, lane: u32) -> bool {
     return car != NONE && (own.lane == lane || own.next_lane == lane);
@@ -37,9 +42,8 @@ fn body_of(car: u32, own: Car, lane: u32) -> Body {
     return Body(car, leader, front, front - own.length, own.speed, is_on_its_way, !is_on_its_way && own.next_lane != NONE);
 }
 
-// The minimum keeps the read of no car within the buffer.
 fn body(car: u32, lane: u32) -> Body {
-    return body_of(car, read_car(min(car, sizes.cars - 1u)), lane);
+    return body_of(car, read_car(in_bounds(car)), lane);
 }
 
 fn set_leader(lane: u32, follower: Body, leader: u32) {

@@ -56,7 +56,7 @@ fn tidy(lane: u32) -> f32 {
     var next = read_queue(lane).last;
     var is_relinked = false;
     loop {
-        let car = read_car(min(next, sizes.cars - 1u));
+        let car = read_car(in_bounds(next));
         let own = body_of(next, car, lane);
         let state = select(DRIVING, car.state, own.car != NONE);
         is_relinked |= own.car != next || state < DRIVING;
